@@ -1,6 +1,7 @@
 """The table as a PNG."""
 
 from functools import cache, lru_cache
+from io import BytesIO
 
 from PIL import Image
 
@@ -13,25 +14,24 @@ from render import sprites
 from render.arrangement import Arrangement, Laid, arrange
 from render.art.cards import FULL_STEP, HEIGHT, WIDTH
 from render.art.endings import LOSS_SIZE
-from render.art.pointers import REACH
 from render.highlights import Highlighter
 from render.layouts import BAR_HEIGHT, LABEL_HEIGHT, layout_of
 from render.palette import palette_of
 from render.plans import draw_plan, with_room_for_plan
-from render.png import encode_png
 from render.scene import Deck, Scene
 from render.status_bar import draw_status_bar
 from render.themes import CREAM, THEMES, Theme, Tone
 
 _LABEL_SIZE = 26
 _TOP_ROW_END = 144
-_BAND = 24
+_COMPRESS_LEVEL = 2
+"""Pillow's default, 6, makes a board a quarter smaller, and takes nearly three times as long."""
 
 
 def render_board(scene: Scene, deck: Deck) -> bytes:
-    theme, arrangement = theme_for(scene, deck), with_room_for_plan(scene, arrange(scene))
-    canvas = _draw(theme, scene, arrangement)
-    return encode_png(canvas, palette_of(theme).size, _shared_rows(scene, arrangement))
+    file = BytesIO()
+    draw_board(scene, deck).save(file, "PNG", compress_level=_COMPRESS_LEVEL)
+    return file.getvalue()
 
 
 def warm_up(deck: Deck) -> None:
@@ -73,17 +73,6 @@ def _draw(theme: Theme, scene: Scene, arrangement: Arrangement) -> Image.Image:
     palette = palette_of(theme)
     canvas.putpalette(palette.lost if scene.status is Status.LOST else palette.playing)
     return canvas
-
-
-def _shared_rows(scene: Scene, arrangement: Arrangement) -> list[range]:
-    """A guess at what other boards have too: a top row that few moves touch, and the felt below the cards."""
-    if scene.hint or scene.mistake:
-        return []
-    lowest = max(pile.top[1] for pile in arrangement.piles) + HEIGHT + REACH
-    felt = range(lowest + -lowest % _BAND, arrangement.height - BAR_HEIGHT)
-    places = zip(scene.game.places, arrangement.piles, strict=True)
-    highest = min(pile.y for place, pile in places if place.kind not in (Kind.STOCK, Kind.FOUNDATION))
-    return [range(highest - REACH), felt]
 
 
 @cache

@@ -6,7 +6,7 @@ from PIL import Image
 
 from patience.advice.grades import MISTAKE as COSTLY
 from patience.advice.grades import MOMENTS, STROKE_OF_LUCK, Report
-from patience.messages import ENGLISH, Language, msg, percent
+from patience.messages import Language, msg, percent
 from patience.state import DEAL
 from render.art.ornaments import star
 from render.art.pen import Pen, Point, fitting, font, mix
@@ -18,7 +18,7 @@ _CHANCE_FOOT, _ACCURACY_FOOT = 440, 200
 _AREA = mix(GROUND, CREAM, 0.2)
 
 
-def render_chances(report: Report, language: Language = ENGLISH) -> bytes:
+def render_chances(report: Report, language: Language) -> bytes:
     say, pen, chances = language.say, strip(_CHANCE_FOOT + 56), report.chances
 
     def place(played: float, chance: float) -> Point:

@@ -35,12 +35,7 @@ class Sprite(NamedTuple):
     mask: Image.Image | None
 
     def paste(self, canvas: Image.Image, x: int, y: int) -> None:
-        """On another palette image. `Image.paste` takes longer to check its arguments than to paste."""
-        pixels, (width, height) = self.pixels.im, self.pixels.size
-        if self.mask:
-            canvas.im.paste(pixels, (x, y, x + width, y + height), self.mask.im)
-        else:
-            canvas.im.paste(pixels, (x, y, x + width, y + height))
+        canvas.paste(self.pixels, (x, y), self.mask)
 
     def centre(self, canvas: Image.Image, x: float, y: float) -> None:
         self.paste(canvas, round(x - self.pixels.width / 2), round(y - self.pixels.height / 2))
@@ -49,7 +44,6 @@ class Sprite(NamedTuple):
 class Palette:
     def __init__(self, theme: Theme) -> None:
         colours = _colours(theme)
-        self.size = len(colours)
         self.playing = _flat(colours)
         self.lost = _flat(_colours(theme._replace(felt=LOST_FELT)))
         """The same indexes on a grey table."""

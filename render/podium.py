@@ -7,7 +7,7 @@ from typing import NamedTuple
 from PIL import Image
 
 from patience.cards import DIAMONDS, HEARTS, KING, SPADES, make_card
-from patience.messages import ENGLISH, Language
+from patience.messages import Language
 from render.art.cards import whole
 from render.art.pen import fitting, font
 from render.charts import GROUND, MARGIN, MUTED, WIDTH, stacked, strip
@@ -26,7 +26,7 @@ class Winner(NamedTuple):
     figure: str
 
 
-def render_podium(title: str, winners: Sequence[Winner], language: Language = ENGLISH) -> bytes:
+def render_podium(title: str, winners: Sequence[Winner], language: Language) -> bytes:
     """Best first. Players who share a place stand equally high."""
     pen, title, cards = strip(_HEIGHT), language.say(title), []
     pen.text((WIDTH / 2, 56), title, fitting(title, 40, WIDTH - 2 * MARGIN), GOLD)

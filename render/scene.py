@@ -31,3 +31,5 @@ class Scene:
     """Of the words in the picture."""
     plan: tuple[Move, ...] = ()
     """Spider: the hint and the moves that follow it, drawn as numbered arrows."""
+    chosen: tuple[Move, ...] = ()
+    """Moves of one pile that the player is choosing between. Their cards and targets are marked."""

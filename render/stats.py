@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from patience.messages import ENGLISH, Language, msg, percent
+from patience.messages import Language, msg, percent
 from render.art.pen import Colour, Pen, Point, fitting, font
 from render.calendar import calendar_strips
 from render.chances import accuracy_strips
@@ -38,7 +38,7 @@ def render_stats(
     rates: Sequence[RateRow],
     calendar: Mapping[date, bool],
     today: date,
-    language: Language = ENGLISH,
+    language: Language,
     late: Mapping[date, bool] | None = None,
     full_months: Sequence[date] = (),
     accuracies: Sequence[float] = (),

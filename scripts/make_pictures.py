@@ -8,6 +8,7 @@ from pathlib import Path
 
 from patience.advice.hints import follow
 from patience.games import GAMES
+from patience.messages import ENGLISH
 from patience.session import replay
 from patience.solver.coach import grade
 from patience.state import DEAL, Status
@@ -52,13 +53,15 @@ def sample_stats() -> bytes:
     rates = [RateRow(GAMES[key].title, *record, GAMES[key].people_win_rate) for key, *record in records]
     today = date(2026, 10, 23)
     calendar = {today - timedelta(days): days % 5 != 4 for days in range(30) if days % 9 != 7}
-    return render_stats([*rates, RateRow("Golf", 3, 14, 0.18, None)], calendar, today)
+    return render_stats([*rates, RateRow("Golf", 3, 14, 0.18, None)], calendar, today, ENGLISH)
 
 
 def sample_review() -> bytes:
     game = GAMES["spider4"]
     moves = follow(game, game.numbered(1)).moves
-    return render_chances(grade(game, [state.view for state in replay(game, game.numbered(1), moves)], moves))
+    return render_chances(
+        grade(game, [state.view for state in replay(game, game.numbered(1), moves)], moves), ENGLISH
+    )
 
 
 def main(folder: Path, deck: Deck) -> None:

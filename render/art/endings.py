@@ -3,7 +3,7 @@
 from PIL import Image
 
 from patience.cards import ACE, JACK, KING, QUEEN, make_card
-from patience.messages import ENGLISH, Language, msg
+from patience.messages import Language, msg
 from render.art.cards import whole
 from render.art.ornaments import spider, star, web
 from render.art.pen import Pen, fitting, flipped, path, polar
@@ -14,7 +14,7 @@ _WIN_WIDTH = 560
 _HAND = (ACE, JACK, QUEEN, KING, QUEEN, JACK, ACE)
 
 
-def win(theme: Theme, suits: tuple[int, ...], height: int, language: Language = ENGLISH) -> Image.Image:
+def win(theme: Theme, suits: tuple[int, ...], height: int, language: Language) -> Image.Image:
     """A fan of cards over a ribbon, on a web hung with stars."""
     image, middle = _starry_web(theme, height), height // 2
     for place in (0, 6, 1, 5, 2, 4, 3):
@@ -48,7 +48,7 @@ def _ribbon(theme: Theme, text: str) -> Image.Image:
     return pen.image()
 
 
-def loss(theme: Theme, language: Language = ENGLISH) -> Image.Image:
+def loss(theme: Theme, language: Language) -> Image.Image:
     width, height = LOSS_SIZE
     pen = Pen(width, height, detail=3)
     pen.panel((0, 0, width, height), 16, theme.shade, MISTAKE, 3)

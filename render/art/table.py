@@ -2,7 +2,7 @@
 
 from PIL import Image, ImageChops
 
-from patience.messages import ENGLISH, Language, msg_in
+from patience.messages import Language, msg_in
 from patience.places import Kind
 from render.art.cards import HEIGHT, RADIUS, WIDTH
 from render.art.ornaments import spider, web
@@ -47,7 +47,7 @@ def turn_over() -> Image.Image:
     return pen.image()
 
 
-def counter(theme: Theme, count: int, language: Language = ENGLISH) -> Image.Image:
+def counter(theme: Theme, count: int, language: Language) -> Image.Image:
     """The plate at the foot of the stock."""
     digits = 15 * len(str(count))
     left = language.say(msg_in("after the stock's count: 4 letters at most", "left"))

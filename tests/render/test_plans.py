@@ -7,6 +7,7 @@ import pytest
 from PIL import Image, ImageChops
 
 from patience.advice.grades import Grade, Habit, Moment, Report
+from patience.messages import ENGLISH
 from patience.state import DEAL, Move
 from patience.text.positions import read_position
 from render.arrangement import arrange
@@ -71,6 +72,6 @@ def test_the_chart_marks_deals_mistakes_and_luck():
         costly,
         plain._replace(grades=()),
     ]
-    pictures = [render_chances(report) for report in reports]
+    pictures = [render_chances(report, ENGLISH) for report in reports]
     assert len(set(pictures)) == len(reports)
     assert len({Image.open(BytesIO(picture)).size for picture in pictures}) == 1

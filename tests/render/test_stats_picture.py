@@ -6,6 +6,7 @@ import pytest
 from PIL import Image, ImageChops
 
 from patience.games import GAMES
+from patience.messages import ENGLISH
 from render.stats import RateRow, render_stats
 
 FRIDAY = date(2026, 10, 23)
@@ -13,7 +14,7 @@ ROW = RateRow("Spider, 4 suits", 5, 31, 0.3, 0.06)
 
 
 def grey(rates=(ROW,), calendar=None, today=FRIDAY):
-    return Image.open(BytesIO(render_stats(rates, calendar or {}, today))).convert("L")
+    return Image.open(BytesIO(render_stats(rates, calendar or {}, today, ENGLISH))).convert("L")
 
 
 def differences(one, other):
