@@ -1,10 +1,12 @@
 """A loopback Discord, and the bot on it. Whatever goes wrong unasked fails the test."""
 
+import json
 import logging
 import sys
 from contextlib import asynccontextmanager
 
 import pytest
+from discord.app_commands import Command
 from structlog.testing import capture_logs
 
 from bot.discord import responder
@@ -15,7 +17,6 @@ from tests.loopback.fake_discord import FakeDiscord
 from tests.support.discord_limits import too_long_in_translation
 from tests.support.in_process import Bot
 from tests.support.pseudo import PSEUDO, english_in, words_of
-from tests.support.validation import invalid_requests
 
 
 class Trouble(logging.Handler):
@@ -43,6 +44,22 @@ def _bodies_are_validated():
     yield openapi.SPEC.exists()
     if not openapi.SPEC.exists():
         pytest.skip("request bodies weren't validated: Discord's OpenAPI description is absent")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _commands_are_translated_once():
+    """Each login would translate some 6,000 descriptions, always with the same result."""
+    translate, known = Command.get_translated_payload, {}
+
+    async def remembered(command, tree, translator):
+        key = json.dumps(command.to_dict(tree)), type(translator)
+        if key not in known:
+            known[key] = json.dumps(await translate(command, tree, translator))
+        return json.loads(known[key])
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Command, "get_translated_payload", remembered)
+        yield
 
 
 @pytest.fixture
@@ -99,7 +116,7 @@ def watched(_bodies_are_validated, replies_made):
             )
             assert not too_long_in_translation(reply for _, reply in replies_made)
             if _bodies_are_validated:
-                assert invalid_requests(fake) == []
+                assert fake.invalid_requests() == []
             assert not [m for m in fake.messages.values() if m["flags"] & LOADING or m["content"] == "…"]
 
     return open_

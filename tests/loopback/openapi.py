@@ -7,8 +7,7 @@ import json
 from functools import cache
 from pathlib import Path
 
-from jsonschema import Draft202012Validator
-from jsonschema.exceptions import best_match
+from jsonschema_rs import Draft202012Validator
 
 SPEC = Path(__file__).resolve().parents[3] / "shared" / "discord-api-spec" / "openapi.json"
 
@@ -27,8 +26,21 @@ def problem_with(request):
     """What the description has against a recorded request, or None."""
     if request.route not in _OPERATIONS:
         return None
-    error = best_match(_validator(request.route).iter_errors(_ids_as_strings(request.body)))
-    return error and f"{request.route} at {error.json_path}: {error.message[:500]}"
+    validator, body = _validator(request.route), _ids_as_strings(request.body)
+    if validator.is_valid(body):
+        return None
+    error = _deepest(validator.iter_errors(body))
+    return f"{request.route} at {error.instance_path}: {error.message[:500]}"
+
+
+def _deepest(errors):
+    """Where the description offers alternatives, the one that matched furthest names the real fault."""
+    causes = (
+        _deepest(cause for branch in branches for cause in branch) if branches else error
+        for error in errors
+        for branches in [getattr(error.kind, "context", None)]
+    )
+    return max(causes, key=lambda error: len(error.instance_path))
 
 
 @cache

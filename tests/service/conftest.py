@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.clock import Clock
+from tests.support.migrated import sqlite_url
 from tests.support.service import running_service
 
 
@@ -11,6 +12,7 @@ def clock():
 
 @pytest.fixture(params=["sqlite", "postgres"])
 async def service(request, tmp_path, clock):
+    await sqlite_url(tmp_path / "s.db")
     async with running_service(request.param, tmp_path, clock) as service:
         yield service
 
@@ -18,5 +20,6 @@ async def service(request, tmp_path, clock):
 @pytest.fixture
 async def solving(tmp_path, clock):
     """The service with a real solver worker."""
+    await sqlite_url(tmp_path / "s.db")
     async with running_service("sqlite", tmp_path, clock, workers=1, daily_seed="a fixed seed") as service:
         yield service

@@ -3,6 +3,7 @@
 import asyncio
 from collections import defaultdict
 from contextlib import AsyncExitStack, asynccontextmanager
+from pathlib import Path
 
 from bot.discord.client import SpiderClient
 from bot.monitoring import Metrics
@@ -15,6 +16,7 @@ from data.migrate import open_database
 from tests.loopback.fake_discord import GUILD, until
 from tests.support import service as shortcuts
 from tests.support.clock import Clock
+from tests.support.migrated import sqlite_url
 from tests.support.player import Player, Seen
 from tests.support.process import pointed_at
 
@@ -24,13 +26,13 @@ class Bot:
 
     def __init__(self, fake, directory, pool=None):
         self.fake, self.clock, self._pool = fake, Clock(), pool or SolverPool(0)
-        self._url = f"sqlite:///{directory}/spiderbot.db"
+        self._file = Path(directory, "spiderbot.db")
         self._done = defaultdict(asyncio.Event)
 
     async def __aenter__(self):
         async with AsyncExitStack() as stack:
             stack.enter_context(pointed_at(self.fake))
-            database = await open_database(self._url)
+            database = await open_database(await sqlite_url(self._file))
             stack.push_async_callback(database.close)
             self.service = await Service.start(database, self._pool, "a seed for tests", self.clock)
             stack.push_async_callback(self.service.dealer.close)
@@ -74,7 +76,7 @@ class Bot:
     @asynccontextmanager
     async def _logged_in(self):
         client = SpiderClient(self.service, Settings(actions_per_second=0), Metrics())
-        client._connection.guild_ready_timeout = 0.02
+        client._connection.guild_ready_timeout = 0
         handle = client.dispatcher.handle
 
         async def handle_and_tell(interaction, *rest):
