@@ -13,7 +13,7 @@ from bot.preview.standin.messages import Recent
 from bot.preview.standin.protocol import DM_CHANNELS, EPHEMERAL, LOADING, Impossible, Json
 
 VERSIONS = 30
-"""A tap is sent for the version that was on the screen, which under a delay is some edits behind."""
+"""A tap is sent for the version that was on the screen, which on a shared board can be edits behind."""
 
 
 @dataclass

@@ -43,6 +43,7 @@ class Site:
     async def _upload(self, request: web.Request) -> web.Response:
         if (body := self._scenery.files.get(request.match_info["id"])) is None:
             raise web.HTTPNotFound
+        await asyncio.sleep(self._scenery.delay_ms / 1000)  # a round trip of its own, after the buttons
         kinds = (kind for start, kind in _PICTURES.items() if body.startswith(start))
         headers = _HEADERS | {"Cache-Control": "private, max-age=3600, immutable"}
         return web.Response(body=body, content_type=next(kinds, "application/octet-stream"), headers=headers)

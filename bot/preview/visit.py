@@ -34,7 +34,7 @@ class Visit:
                 sending = group.create_task(self._send())
                 async for frame in self.socket:
                     if frame.type is web.WSMsgType.TEXT:
-                        group.create_task(self._obey(frame.data))  # a tap doesn't wait for the one before
+                        group.create_task(self._obey(frame.data))  # no order waits for the one before
                 sending.cancel()
         finally:
             self._visits.discard(self)

@@ -104,6 +104,7 @@ async def test_what_discords_app_would_not_send_is_refused_with_its_reason(previ
     assert "Traceback" not in preview.log
 
 
+@pytest.mark.slow
 def test_a_port_in_use_gets_one_line(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
@@ -113,6 +114,7 @@ def test_a_port_in_use_gets_one_line(tmp_path):
     assert f"Port {port} is in use" in done.stderr and "--port" in done.stderr
 
 
+@pytest.mark.slow
 async def test_ctrl_c_leaves_no_process_and_a_restart_keeps_the_game_the_day_and_the_names(tmp_path):
     with PreviewProcess(tmp_path, solver=True) as preview:
         async with opened(preview) as page:

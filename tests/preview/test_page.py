@@ -3,9 +3,12 @@
 import asyncio
 import json
 import re
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
+from io import BytesIO
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from bot.preview.standin.messages import blank_message
@@ -19,9 +22,10 @@ from tests.support.preview import CHROMIUM, DESKTOP, PHONE, PreviewProcess, Scre
 from tests.support.service import CASES, set_daily
 from tests.support.thumb import next_label
 
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs chromium on PATH")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(not CHROMIUM, reason="needs chromium on PATH")]
 
 HTML = "<img src=x onerror=alert(1)>"
+SHOW = "message => import('./channel.js').then(m => m.show(message))"
 
 
 async def make_dailies_easy(folder):
@@ -64,6 +68,11 @@ def visit(stage):
 
 def board(screen):
     return screen.messages.get_by_role("img", name=re.compile(".")).last
+
+
+def with_buttons(message, *labels):
+    buttons = [{"type": 2, "style": 2, "label": label, "custom_id": label} for label in labels]
+    return message | {"version": 0, "components": [{"type": 1, "components": buttons}]}
 
 
 def test_a_first_visit_says_what_to_type_and_the_keyboard_completes_a_command(visit):
@@ -172,16 +181,16 @@ def test_markdown_becomes_elements(visit):
 
 
 def test_thinking_gives_way_to_an_embed_with_a_link_and_a_role_menu(visit):
-    screen, show = visit("Cleo", "games"), "message => import('./channel.js').then(m => m.show(message))"
+    screen = visit("Cleo", "games")
     message = blank_message(301, 200)
-    screen.page.evaluate(show, message | {"flags": LOADING})
+    screen.page.evaluate(SHOW, message | {"flags": LOADING})
     expect(screen.last).to_contain_text("spiderbot is thinking")
     elsewhere = {"url": "http://127.0.0.1:1/a.png"}
     embed = {"title": "T", "color": 255, "fields": [{"name": "N", "value": "**V**"}], "image": elsewhere}
     link = {"type": 2, "style": 5, "label": "Open"} | elsewhere
     roles = {"type": 6, "custom_id": "r", "placeholder": "Role", "default_values": [{"id": 401}]}
     rows = [{"type": 1, "components": [part]} for part in (link, roles)]
-    screen.page.evaluate(show, message | {"embeds": [embed], "components": rows})
+    screen.page.evaluate(SHOW, message | {"embeds": [embed], "components": rows})
     expect(screen.last.locator(".embed")).to_have_text("TNV")
     expect(screen.last.locator(".embed")).to_have_css("border-left-color", "rgb(0, 0, 255)")
     expect(screen.last.get_by_role("link", name="Open")).to_have_attribute("href", elsewhere["url"])
@@ -189,13 +198,107 @@ def test_thinking_gives_way_to_an_embed_with_a_link_and_a_role_menu(visit):
     expect(screen.last).not_to_contain_text("thinking")
 
 
-def test_under_a_delay_taps_go_ahead_of_the_edit_and_a_late_answer_shows_as_a_failure(visit):
-    screen = visit("Ada", "DM").type("/new game:spider4 deal:1").set("Delay", "500")
+@contextmanager
+def delayed(screen, milliseconds):
     try:
-        keys = screen.last.get_by_role("button", name=re.compile("^[48]$"))
-        assert keys.evaluate_all("keys => keys.map(key => (key.click(), key.ariaBusy))") == ["true", "true"]
-        expect(board(screen)).to_have_attribute("alt", re.compile("moves 2"))
-        screen.set("Delay", "4000").type("/help")
-        expect(screen.last.get_by_role("alert")).to_have_text("This interaction failed")
+        yield screen.set("Delay", str(milliseconds))
     finally:
-        screen.set("Delay", "0")
+        screen.settle().set("Delay", "0")
+
+
+def test_a_message_takes_one_tap_at_a_time_and_its_picture_comes_after_its_buttons(visit):
+    with delayed(visit("Ada", "DM").type("/new game:spider4 deal:1"), 1000) as screen:
+        deal = screen.last.get_by_role("button", name="Deal")
+        # All in one turn of the page's loop, so that no answer can come in between.
+        seen = deal.evaluate(
+            """deal => {
+                const message = deal.closest("article");
+                const states = () => [".row [aria-busy]", ".row button:not([aria-disabled])"]
+                    .map(selector => message.querySelectorAll(selector).length);
+                const before = states();
+                deal.click();
+                deal.click();
+                return [before[1] > 0, states(), deal.ariaBusy];
+            }"""
+        )
+        assert seen == [True, [1, 0], "true"]
+        arrived = screen.page.wait_for_function(
+            """() => {
+                const message = [...document.querySelectorAll("#log article")].at(-1);
+                const picture = message.querySelector(".picture img");
+                return picture.alt.includes("deals left 4") && {pixels: picture.naturalWidth};
+            }"""
+        )
+        assert arrived.json_value() == {"pixels": 0}
+        assert board(screen.settle()).evaluate("picture => picture.naturalWidth") > 100
+        expect(board(screen.type("/board"))).to_have_attribute("alt", re.compile("deals left 4"))
+
+
+def test_an_edit_does_not_lift_the_lock(visit):
+    screen = visit("Cleo", "games")
+    before, after = (with_buttons(blank_message(301, 200), *labels) for labels in ("ab", "cd"))
+    locked = screen.page.evaluate(
+        """async ([before, after]) => {
+            const {show} = await import("./channel.js");
+            show(before);
+            const buttons = () => [...document.querySelectorAll(`[data-message="${before.id}"] .button`)];
+            buttons()[0].click();
+            show({...after, id: before.id});
+            return buttons().map(button => button.textContent + button.ariaDisabled);
+        }""",
+        [before, after],
+    )
+    assert locked == ["ctrue", "dtrue"]
+    expect(screen.last.get_by_role("button", name="c", exact=True)).to_be_enabled()
+
+
+def test_a_late_answer_shows_as_a_failure(visit):
+    with delayed(visit("Ada", "DM"), 4000) as screen:
+        expect(screen.type("/help").last.get_by_role("alert")).to_have_text("This interaction failed")
+
+
+def test_a_phone_has_androids_sizes(visit):
+    screen = visit("Cleo", "games", PHONE)
+    screen.page.evaluate(SHOW, with_buttons(blank_message(301, 200), *"12345", "Restart"))
+    assert screen.last.locator(".body").bounding_box()["width"] == 284
+    *keys, long = (button.bounding_box() for button in screen.last.locator(".button").all())
+    assert {key["width"] for key in keys} == {52} and keys[1]["x"] - keys[0]["x"] == 60
+    assert keys[0]["y"] == keys[3]["y"] < keys[4]["y"]
+    label = screen.last.locator(".button").last.evaluate(
+        "b => { const r = new Range(); r.selectNodeContents(b); return r.getBoundingClientRect().width }"
+    )
+    assert long["width"] == pytest.approx(label + 32, abs=0.1)
+
+
+@pytest.mark.parametrize(
+    ("device", "size", "shown"),
+    [
+        (DESKTOP, (815, 770), (370, 350)),
+        (DESKTOP, (1100, 400), (550, 200)),
+        (DESKTOP, (100, 50), (100, 50)),
+        (PHONE, (142, 100), (284, 200)),
+        (PHONE, (500, 1000), (200, 400)),
+    ],
+)
+def test_a_picture_is_scaled_as_in_discords_apps(visit, device, size, shown):
+    screen, file = visit("Cleo", "games", device), BytesIO()
+    Image.new("L", size).save(file, "PNG")
+    url = f"/sized-{size[0]}.png"
+    screen.page.route(f"**{url}", lambda route: route.fulfill(body=file.getvalue(), content_type="image/png"))
+    picture = {"url": url, "filename": "a.png", "width": size[0], "height": size[1]}
+    screen.page.evaluate(SHOW, blank_message(301, 200) | {"attachments": [picture]})
+    box = board(screen.settle()).bounding_box()
+    assert (box["width"], box["height"]) == pytest.approx(shown, abs=1)
+
+
+def test_a_command_link_fills_the_message_box_if_its_id_is_right(visit):
+    screen = visit("Cleo", "games")
+    commands = screen.page.evaluate("import('./state.js').then(m => m.world.commands)")
+    ids = {command["name"]: command["id"] for command in commands}
+    text = f"</daily:{ids['daily']}> </new:{ids['daily']}>"
+    screen.page.evaluate(SHOW, blank_message(301, 200) | {"content": text})
+    expect(screen.last.get_by_role("button")).to_have_text(["/daily"])
+    screen.last.get_by_role("button").click()
+    expect(screen.box).to_have_value("/daily ")
+    expect(screen.box).to_be_focused()
+    screen.box.fill("")

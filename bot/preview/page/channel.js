@@ -11,7 +11,7 @@ const FAILED = "This interaction failed";
 const NEAR_END_PX = 60;
 const log = $("log");
 const scroller = $("scroller");
-const entries = new Map(); // by message id, oldest first: {message, element, busy, failure, sending}
+const entries = new Map(); // by message id, oldest first: {message, element, tapped, failure, sending}
 const days = new Map();
 let following = true;
 let commandsSent = 0;
@@ -20,14 +20,14 @@ export function showAll(messages) {
   entries.clear();
   following = true;
   const inOrder = messages.toSorted((one, other) => Number(BigInt(one.id) - BigInt(other.id)));
-  for (const message of inOrder) entries.set(message.id, { message, busy: [] });
+  for (const message of inOrder) entries.set(message.id, { message });
   redraw();
 }
 
 // Returns whether the message is new.
 export function show(message, notes = {}) {
   const known = entries.get(message.id);
-  const entry = Object.assign(known ?? { busy: [] }, { message }, notes);
+  const entry = Object.assign(known ?? {}, { message }, notes);
   entries.set(message.id, entry);
   draw(entry);
   if (!known) lay();
@@ -90,15 +90,16 @@ function lay() {
   if (hadFocus && !log.contains(document.activeElement)) $("line").focus();
 }
 
-// The tap names the version on the screen, and doesn't wait for earlier taps to be answered.
+// As in Discord's apps, a message takes one tap at a time. Only the answer lifts the lock: an edit doesn't.
 async function tap(entry, details) {
+  if (entry.tapped) return draw(entry); // which also takes back a choice in a menu
   const { id, version } = entry.message;
-  entry.busy.push(details.custom_id);
+  entry.tapped = details.custom_id;
   entry.failure = null;
   following ||= entry.element === log.lastElementChild;
   draw(entry);
   const outcome = await interact("click", { locale: view.locale, message: id, version, ...details });
-  entry.busy.splice(entry.busy.indexOf(details.custom_id), 1);
+  entry.tapped = null;
   if (!outcome.ok) entry.failure = failureOf(outcome);
   draw(entry);
 }

@@ -97,6 +97,11 @@ $("suggestions").addEventListener("click", ({ target }) => {
   const at = [...$("suggestions").children].indexOf(target.closest("li"));
   if (at >= 0) fill(items[at].line);
 });
+$("log").addEventListener("click", ({ target }) => {
+  if (!target.dataset.command) return;
+  box.focus();
+  fill(`/${target.dataset.command} `);
+});
 $("composer").addEventListener("submit", (event) => {
   event.preventDefault();
   send();

@@ -8,9 +8,11 @@ const MENU_KINDS = { 5: "user", 6: "role", 7: "user", 8: "channel" };
 
 const caption = ({ emoji, label }) => [emoji?.name, label].filter(Boolean).join(" ");
 
-// `busy` holds the ids of the controls whose taps the bot hasn't acknowledged yet.
-export function control(component, busy) {
-  const shared = { "data-id": component.custom_id, "aria-busy": busy.includes(component.custom_id) && "true" };
+// `tapped` is the id of the control whose tap the bot has yet to answer. Until then all of them are locked,
+// by aria-disabled, because `disabled` would take the keyboard's focus away.
+export function control(component, tapped) {
+  const loading = tapped && tapped === component.custom_id;
+  const shared = { "data-id": component.custom_id, "aria-busy": loading && "true", "aria-disabled": tapped && "true" };
   if (component.type === BUTTON) return button(component, shared);
   const name = component.placeholder ?? "Make a selection";
   return ((component.max_values ?? 1) > 1 ? manyMenu : oneMenu)(component, name, optionsOf(component), shared);
@@ -18,7 +20,8 @@ export function control(component, busy) {
 
 function button(component, shared) {
   const { url, style, disabled } = component;
-  if (/^https?:/.test(url)) return h("a.button", { href: url, target: "_blank", rel: "noreferrer" }, caption(component));
+  const opens = /^https?:/.test(url) && !disabled;
+  if (opens) return h("a.button", { ...shared, href: url, target: "_blank", rel: "noreferrer" }, caption(component));
   return h("button.button", { ...shared, type: "button", "data-style": style, disabled }, caption(component));
 }
 

@@ -8,7 +8,7 @@ export function h(tag, attributes, ...children) {
   const element = document.createElement(name);
   if (classes.length) element.className = classes.join(" ");
   for (const [key, value] of Object.entries(attributes ?? {})) {
-    if (key === "style") Object.assign(element.style, value);
+    if (key === "style") for (const property of Object.entries(value)) element.style.setProperty(...property);
     else if (value !== false && value != null) element.setAttribute(key, value === true ? "" : value);
   }
   element.append(...children.flat(Infinity).filter(Boolean));
@@ -35,7 +35,7 @@ export function morph(old, fresh) {
 
 // Children are matched in order among those of their kind, so a new line of text doesn't shift the buttons.
 export function morphChildren(parent, children) {
-  const kind = (node) => `${node.nodeName} ${node.classList?.[0]}`;
+  const kind = (node) => `${node.nodeName} ${node.classList?.[0]} ${node.dataset?.key}`;
   const spare = [...parent.childNodes];
   const pairs = children.map((child) => {
     const at = spare.findIndex((node) => kind(node) === kind(child));

@@ -9,6 +9,12 @@ const named = (list, id, otherwise) => find(list, id)?.name ?? otherwise;
 const wrapped = (tag) => (_, inner) => h(tag, {}, inline(inner));
 export const link = (href, ...children) => h("a", { href, target: "_blank", rel: "noreferrer" }, children);
 
+// A tap on it fills the message box: see composer.js. With a wrong id it does nothing.
+function commandLink(name, id) {
+  if (find(world.commands, id)?.name !== name) return mention(`/${name}`);
+  return h("button.mention", { type: "button", "data-command": name }, `/${name}`);
+}
+
 // At each place in the text, the first pattern that matches wins.
 const INLINE = [
   [/\\([^\p{L}\p{N}\s])/uy, (_, character) => character],
@@ -16,7 +22,7 @@ const INLINE = [
   [/<@!?(\d+)>/y, (_, id) => mention(`@${nameOf(id)}`)],
   [/<@&(\d+)>/y, (_, id) => mention(`@${named(world.roles, id, "unknown-role")}`)],
   [/<#(\d+)>/y, (_, id) => mention(`#${named(world.channels, id, "unknown")}`)],
-  [/<(\/[-\p{L}\p{N}_ ]+):\d+>/uy, (_, command) => mention(command)],
+  [/<\/([-\p{L}\p{N}_ ]+):(\d+)>/uy, (_, name, id) => commandLink(name, id)],
   [/@(?:everyone|here)\b/y, mention],
   [/<t:(-?\d{1,12})(?::([tTdDfFsSR]))?>/y, (_, seconds, style) => timestamp(new Date(seconds * 1000), style ?? "f")],
   [/<a?(:\w+:)\d+>/y, (_, emoji) => emoji],

@@ -74,7 +74,11 @@ def sync(standin: StandIn, request: Request) -> list[Json]:
     had = [command for command in standin.commands.values() if command.get("type") == ENTRY_POINT]
     if had and not any(c.get("type") == ENTRY_POINT and c.get("handler") for c in request.body):
         raise ApiError(50240)
-    standin.commands = {c["name"]: c | {"id": snowflake(), "application_id": APP_ID} for c in request.body}
+    ids = {name: command["id"] for name, command in standin.commands.items()}  # a command keeps its id
+    standin.commands = {
+        c["name"]: c | {"id": ids.get(c["name"]) or snowflake(), "application_id": APP_ID}
+        for c in request.body
+    }
     return commands(standin, request)
 
 
