@@ -2,10 +2,9 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
-from functools import partial
+from contextlib import asynccontextmanager
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 from urllib.parse import urlencode
 
 from sqlalchemy import URL, BigInteger, Table, bindparam, event, func, make_url, select
@@ -14,8 +13,7 @@ from sqlalchemy.exc import ArgumentError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from data.errors import DatabaseProblem
-from data.prepared import DRIVER
-from data.sqlite import Reader, Writer
+from data.sqlite import WriteQueue, set_up_for_writing
 
 WAIT_SECONDS = 20
 """How long a transaction waits for a lock or a connection before it fails."""
@@ -28,7 +26,7 @@ KEEP_NO_STATEMENTS = {
     "prepared_statement_name_func": lambda: "",
 }
 """A pooler may give each transaction another connection, which has other clients' statements and not ours."""
-_LOCK_PLAYER = select(func.pg_advisory_xact_lock(bindparam("player", type_=BigInteger)))
+_LOCK = select(func.pg_advisory_xact_lock(bindparam("lock_id", type_=BigInteger)))
 
 
 def parse_url(text: str) -> URL:
@@ -62,13 +60,14 @@ class Database:
         self.url = parse_url(url)
         self.path = Path(self.url.database or "") if self.url.get_backend_name() == "sqlite" else None
         """The file, with SQLite."""
-        self._turn = asyncio.Lock()
         self._inode: int | None = None
-        self._kept: tuple[AsyncConnection, Writer] | None = None
-        self._keeping = AsyncExitStack()
+        self._queue: WriteQueue | None = None
         if self.path:
-            self._writer = _engine(self.url, 1, async_creator=partial(Writer, self.path, WAIT_SECONDS))
-            self._reader = _engine(self.url, 4, async_creator=partial(Reader, self.path, WAIT_SECONDS))
+            options = {"timeout": WAIT_SECONDS, "isolation_level": None}
+            self._writer = _engine(self.url, 1, connect_args=options)
+            self._reader = _engine(self.url, 4, connect_args=options, skip_autocommit_rollback=True)
+            set_up_for_writing(self._writer)
+            self._queue = WriteQueue(self._writer, WAIT_SECONDS, self._check_file)
         else:
             self._writer = _postgres_engine(self.url, 5, pooled)
             self._reader = _postgres_engine(self.url, 3, pooled, command_timeout=3 * WAIT_SECONDS)
@@ -79,78 +78,49 @@ class Database:
         )
 
     @asynccontextmanager
-    async def write(self, player: int | None = None) -> AsyncIterator[AsyncConnection]:
-        """A transaction. With `player`, no other for that player runs meanwhile, in any process."""
-        if self.path:
-            await self._take_turn()
-            try:
-                # With a player it is brief: it touches only one player's, game's or server's rows.
-                connection, writer = await self._begin_on_sqlite(self.path, is_brief=player is not None)
+    async def write(self, lock_id: int | None = None) -> AsyncIterator[AsyncConnection]:
+        """A transaction, which is on disk when the block is left.
+
+        No two with the same `lock_id`, such as a player's or a game's id, run at once in any process.
+        """
+        if self._queue:
+            async with self._queue.turn() as connection:
                 yield connection
-                if connection.in_transaction() or not writer.commit_at_once():
-                    await _commit(connection)
-            except BaseException:
-                await self._give_back()
-                raise
-            finally:
-                self._turn.release()
-        elif player is None:
+        elif lock_id is None:
             async with self._writer.begin() as connection:
                 yield connection
         else:
             # A server that has gone silent raises nothing, and would keep every connection for ever.
             async with asyncio.timeout(3 * WAIT_SECONDS), self._writer.begin() as connection:
-                await connection.execute(_LOCK_PLAYER, {"player": player})
+                await connection.execute(_LOCK, {"lock_id": lock_id})
                 yield connection
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[AsyncConnection]:
         """A connection from a pool of its own, so that a long query holds up no move."""
-        if self.path:
-            self._require_file(self.path)
+        self._check_file()
         async with self._reader.connect() as connection:
             yield connection
 
     async def close(self) -> None:
         await self._reader.dispose()
-        if not self._turn.locked():
-            await self._give_back()
+        if self._queue:
+            await self._queue.drain()
         await self._writer.dispose()
 
-    async def _take_turn(self) -> None:
-        # SQLite has one writer. Queueing here is fair, which its own busy loop is not.
-        try:
-            async with asyncio.timeout(WAIT_SECONDS):
-                await self._turn.acquire()
-        except TimeoutError:
-            raise TimeoutError("the database is locked: an earlier write is still waiting for it") from None
-
-    async def _begin_on_sqlite(self, path: Path, is_brief: bool) -> tuple[AsyncConnection, Writer]:
-        """The connection is kept out of its pool, as fetching it would take longer than a move's queries."""
-        if not self._kept:
-            connection = await self._keeping.enter_async_context(self._writer.connect())
-            self._kept = connection, cast(Writer, (await connection.get_raw_connection()).driver_connection)
-        connection, writer = self._kept
-        self._require_file(path)
-        writer.is_brief, connection.info[DRIVER] = is_brief, writer.sqlite if is_brief else None
-        if not writer.lock_at_once():
-            await connection.exec_driver_sql("SELECT 1")  # the first statement waits for the lock
-        return self._kept
-
-    async def _give_back(self) -> None:
-        """The pool rolls a connection back, or replaces one that was interrupted."""
-        self._kept = None
-        await self._keeping.aclose()
-
-    def _require_file(self, path: Path) -> None:
+    def _check_file(self) -> None:
         """SQLite goes on writing to a deleted file, and those moves would be lost at the next start."""
+        if not self.path:
+            return
         try:
-            inode = path.stat().st_ino
+            inode = self.path.stat().st_ino
         except FileNotFoundError:
             inode = None
         self._inode = self._inode or inode
         if inode != self._inode:
-            raise DatabaseProblem(f"{path} was deleted or replaced while in use. Restore it and restart.")
+            raise DatabaseProblem(
+                f"{self.path} was deleted or replaced while in use. Restore it and restart."
+            )
 
 
 def insert_for(connection: AsyncConnection, table: Table) -> sqlite.Insert | postgresql.Insert:
@@ -164,13 +134,6 @@ async def upsert(connection: AsyncConnection, table: Table, /, **values: object)
     changed = {name: value for name, value in values.items() if name not in key}
     statement = insert_for(connection, table).values(values)
     await connection.execute(statement.on_conflict_do_update(index_elements=key, set_=changed))
-
-
-async def _commit(connection: AsyncConnection) -> None:
-    """SQLAlchemy commits only a transaction that it knows of."""
-    if not connection.in_transaction():
-        await connection.begin()
-    await connection.commit()
 
 
 def _engine(url: URL, connections: int, **options: Any) -> AsyncEngine:

@@ -12,7 +12,7 @@ from sqlalchemy import Insert, Select, bindparam, delete, func, insert, select, 
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from data import codec, prepared
+from data import codec
 from data.errors import SaveConflict, UnreadableGame
 from data.kinds import HISTORY, KINDS, Figures, counting_in
 from data.players import load as load_player
@@ -41,6 +41,7 @@ _player_values = itemgetter(*(column.name for column in _PLAYER_COLUMNS))
 _GAME_COLUMNS = [column for column in games.c if column.name != "line"]
 _PLAYER_ROW = players.c.id == bindparam("player")
 _WITH_PLAYER = select(*_PLAYER_COLUMNS, *_GAME_COLUMNS).select_from(games.outerjoin(players, _PLAYER_ROW))
+_LOADED_NAMES = [column.name for column in _WITH_PLAYER.selected_columns]
 _CURRENT_ID = select(players.c.current_game).where(_PLAYER_ROW).correlate(None).scalar_subquery()
 _OPEN_TO_ALL = {origin for origin, kind in KINDS.items() if kind.anyone_plays}
 _IS_ATTEMPT = games.c.origin.in_(counting_in(Figures.DAILY_RANKING))
@@ -61,9 +62,10 @@ async def load(
     With `lock`, nobody else changes the game until the transaction ends.
     """
     query = _load_query(game_id is not None, lock)
-    row = await prepared.first(connection, query, {"player": player_id, "game": game_id})
-    if row is None:
+    found = (await connection.execute(query, {"player": player_id, "game": game_id})).first()
+    if found is None:
         return await load_player(connection, player_id), None
+    row = dict(zip(_LOADED_NAMES, found, strict=True))
     player = Player(player_id) if row["p_id"] is None else Player(*_player_values(row))
     may_act = row["player_id"] == player_id or row["origin"] in _OPEN_TO_ALL
     return player, _from_row(row) if may_act else None
@@ -84,7 +86,7 @@ async def fetch_step(connection: AsyncConnection, saved: SavedGame, depth: int) 
     """Put a step within the session's reach, for an undo or a redo."""
     if depth in saved.session.line:
         return
-    row = await prepared.first(connection, _STEP, {"game": saved.id, "depth": depth})
+    row = (await connection.execute(_STEP, {"game": saved.id, "depth": depth})).mappings().first()
     if row is None:
         raise UnreadableGame(saved.id)
     with _reading(saved.id):
@@ -112,13 +114,13 @@ async def save(connection: AsyncConnection, saved: SavedGame, played: Sequence[S
     """Write the next revision, with the steps that are new in it."""
     if played:
         rows = [_step_values(saved, step) for step in played]
-        await prepared.change(connection, _put_step(connection.dialect.name), rows)
+        await connection.execute(_put_step(connection.dialect.name), rows)
     saved.revision += 1
     changed = {name: value for name, value in _changing_values(saved).items() if value != saved.stored[name]}
     if saved.ending:
         changed["line"] = await _fold_steps(connection, saved)
     values = {"game": saved.id, "was": saved.revision - 1, **changed}
-    if await prepared.change(connection, _SAVE, [values]) != 1:
+    if (await connection.execute(_SAVE, values)).rowcount != 1:
         raise SaveConflict(f"game {saved.id} is no longer at revision {saved.revision - 1}")
     saved.stored |= changed
 
@@ -126,7 +128,7 @@ async def save(connection: AsyncConnection, saved: SavedGame, played: Sequence[S
 async def save_bursts(connection: AsyncConnection, saved: SavedGame) -> None:
     """A tap that only asks a question leaves the revision as it is, and so the other buttons good."""
     values = {"game": saved.id, "was": saved.revision, "bursts": saved.bursts}
-    await prepared.change(connection, _SAVE, [values])
+    await connection.execute(_SAVE, values)
     saved.stored["bursts"] = saved.bursts
 
 

@@ -1,165 +1,128 @@
-"""Connections to SQLite that go to aiosqlite's thread at most once for each statement.
-
-Left alone, SQLAlchemy makes four trips: for a cursor, the statement, its rows, and to close.
-Each costs more than a move's query does, and every other writer waits meanwhile.
-"""
+"""SQLite's engines, and the queue through which writers share one sync to disk."""
 
 import asyncio
-import sqlite3
-import threading
-from collections.abc import Callable
-from contextlib import suppress
-from pathlib import Path
-from typing import Any, Self
+import time
+from collections import deque
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from typing import Any
 
-import aiosqlite
+from sqlalchemy import Connection, event
+from sqlalchemy.engine import ExceptionContext
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
-_PRAGMAS = "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
-COMMITS_A_CHECKPOINT = 250
-"""About the 1,000 pages after which SQLite would make one."""
+GROUP_SECONDS = 0.05
+"""How long a transaction goes on taking in waiting writers before it commits."""
 
-
-class _Recording(sqlite3.Connection):
-    """Keeps the last cursor, which aiosqlite doesn't return with the rows."""
-
-    last: sqlite3.Cursor
-
-    def execute(self, sql: str, parameters: Any = (), /) -> sqlite3.Cursor:
-        self.last = self._ready().execute(sql, parameters)
-        return self.last
-
-    def executemany(self, sql: str, parameters: Any, /) -> sqlite3.Cursor:
-        self.last = self._ready().executemany(sql, parameters)
-        return self.last
-
-    def _ready(self) -> sqlite3.Cursor:
-        return self.cursor()
+_WRITER_PRAGMAS = (
+    "synchronous = FULL",
+    "fullfsync = ON",  # on macOS a plain sync stops at the drive's cache
+    "foreign_keys = ON",
+    "secure_delete = ON",
+    "temp_store = MEMORY",
+)
 
 
-class _Locking(_Recording):
-    """Takes the write lock with a transaction's first statement. Taken later, it can fail without waiting."""
+def set_up_for_writing(engine: AsyncEngine) -> None:
+    @event.listens_for(engine.sync_engine, "connect")
+    def configure(connection: Any, _: object) -> None:
+        cursor = connection.cursor()
+        for pragma in _WRITER_PRAGMAS:
+            cursor.execute(f"PRAGMA {pragma}")
+        cursor.close()
 
-    def _ready(self) -> sqlite3.Cursor:
-        return self.cursor() if self.in_transaction else self.cursor().execute("BEGIN IMMEDIATE")
+    @event.listens_for(engine.sync_engine, "begin")
+    def take_the_write_lock(connection: Connection) -> None:
+        # A transaction that reads first and asks for the lock later can fail without waiting.
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
 
-
-class Reader(aiosqlite.Connection):
-    factory = _Recording
-    sqlite: _Recording
-
-    def __init__(self, path: Path, wait_seconds: float) -> None:
-        def connect() -> sqlite3.Connection:
-            self.sqlite = sqlite3.connect(
-                path,
-                timeout=wait_seconds,
-                isolation_level=None,
-                check_same_thread=False,
-                factory=self.factory,
-            )
-            self.sqlite.executescript(_PRAGMAS)
-            return self.sqlite
-
-        # A thread that a daemon makes is a daemon, so a connection that is left open can't hang the exit.
-        maker = threading.Thread(target=super().__init__, args=(connect, 64), daemon=True)
-        maker.start()
-        maker.join()
-
-    @property
-    def needs_thread(self) -> bool:
-        """Whether the next statement may take long."""
-        return True
-
-    def cursor(self) -> Any:
-        return _Cursor(self)
-
-    async def rollback(self) -> None:
-        if self.in_transaction:
-            await super().rollback()
+    @event.listens_for(engine.sync_engine, "handle_error")
+    def outlive_cancellation(context: ExceptionContext) -> None:
+        # SQLAlchemy would close the connection, and with it roll back the other writers of the group.
+        if isinstance(context.original_exception, asyncio.CancelledError):
+            context.is_disconnect = False
 
 
-class Writer(Reader):
-    """A brief transaction makes no trip, unless it must wait: for another process's lock, or for the disk.
+@dataclass
+class _Writer:
+    turn: asyncio.Future[AsyncConnection] = field(default_factory=asyncio.Future)
+    succeeded: asyncio.Future[bool] = field(default_factory=asyncio.Future)
+    committed: asyncio.Future[None] = field(default_factory=asyncio.Future)
 
-    A commit only hands its pages to the system. The disk is waited for by a checkpoint, and the next commit.
+
+class WriteQueue:
+    """Gives writers the one connection in order of arrival. Those that are waiting share a transaction.
+
+    Each has a savepoint, so one that fails undoes only its own changes.
     """
 
-    factory = _Locking
+    def __init__(self, engine: AsyncEngine, wait_seconds: float, check_file: Callable[[], None]) -> None:
+        self._engine, self._wait_seconds, self._check_file = engine, wait_seconds, check_file
+        self._waiting: deque[_Writer] = deque()
+        self._serving: asyncio.Task[None] | None = None
 
-    def __init__(self, path: Path, wait_seconds: float) -> None:
-        super().__init__(path, wait_seconds)
-        self.is_brief = False
-        self._usual_wait = f"PRAGMA busy_timeout = {round(1000 * wait_seconds)}"
-        self._commits = 0
-        """Since the last checkpoint that was asked for."""
-        self._may_wait = True
+    @asynccontextmanager
+    async def turn(self) -> AsyncIterator[AsyncConnection]:
+        """The block is left only once all that it wrote, and all that it read, is on disk."""
+        writer = _Writer()
+        self._waiting.append(writer)
+        self._serving = self._serving or asyncio.create_task(self._serve())
+        try:
+            yield await self._wait_for(writer.turn)
+        except BaseException as error:
+            writer.succeeded.set_result(False)
+            if isinstance(error, Exception) and not writer.turn.cancelled() and not writer.turn.exception():
+                await writer.committed  # a refusal may show a board that an earlier writer has just changed
+            writer.committed.cancel()
+            raise
+        writer.succeeded.set_result(True)
+        await writer.committed
 
-    @property
-    def needs_thread(self) -> bool:
-        return not (self.is_brief and self.in_transaction)
+    async def drain(self) -> None:
+        if self._serving:
+            await asyncio.wait([self._serving])
 
-    def lock_at_once(self) -> bool:
-        """Begin a transaction, if no other process is writing."""
-        cursor = self.sqlite.cursor()
-        cursor.execute("PRAGMA busy_timeout = 0")
-        with suppress(sqlite3.OperationalError):
-            cursor.execute("BEGIN IMMEDIATE")
-        cursor.execute(self._usual_wait).close()
-        return self.in_transaction
+    async def _wait_for(self, turn: asyncio.Future[AsyncConnection]) -> AsyncConnection:
+        try:
+            async with asyncio.timeout(self._wait_seconds):
+                return await turn
+        except TimeoutError:
+            raise TimeoutError("the database is locked: an earlier write is still waiting for it") from None
 
-    def commit_at_once(self) -> bool:
-        """Unless it is the turn of a commit that waits for the disk."""
-        if not self.is_brief or self._may_wait or self._commits >= COMMITS_A_CHECKPOINT:
-            return False
-        self.sqlite.commit()
-        self._commits += 1
-        return True
+    async def _serve(self) -> None:
+        try:
+            while self._waiting:
+                group = [self._waiting.popleft()]
+                try:
+                    await self._run_transaction(group)
+                except Exception as error:
+                    for writer in group:
+                        if not (awaited := writer.committed if writer.turn.done() else writer.turn).done():
+                            awaited.set_exception(error)
+                else:
+                    for writer in group:
+                        if not writer.committed.done():
+                            writer.committed.set_result(None)
+        finally:
+            self._serving = None
 
-    async def commit(self) -> None:
-        """SQLite checkpoints after a commit that leaves its log at least so many pages long; 0 is never."""
-        pages = 1 if self._commits >= COMMITS_A_CHECKPOINT else 0 if self.is_brief else 1000
-        # One that may checkpoint is followed by one that comes here too, and turns that off again.
-        self._commits = 0 if pages == 1 else self._commits + 1
-        self._may_wait = bool(pages)
-        self.sqlite.cursor().execute(f"PRAGMA wal_autocheckpoint = {pages}").close()
-        await super().commit()
-
-    async def run(self, statement: Callable[[sqlite3.Connection], sqlite3.Cursor]) -> Any:
-        """For a caller without SQLAlchemy: the spent cursor, and all its rows."""
-        return await asyncio.to_thread(lambda: (cursor := statement(self.sqlite), cursor.fetchall()))
-
-
-class _Cursor:
-    """As much of aiosqlite's cursor as SQLAlchemy uses."""
-
-    description: Any = None
-    lastrowid: int | None = None
-    rowcount = -1
-
-    def __init__(self, connection: Reader) -> None:
-        self._connection = connection
-        self._rows: list[Any] = []
-
-    async def __aenter__(self) -> Self:
-        return self
-
-    async def execute(self, sql: str, parameters: Any = ()) -> None:
-        if self._connection.needs_thread:
-            self._rows = list(await self._connection.execute_fetchall(sql, parameters))
-        else:
-            self._rows = self._connection.sqlite.execute(sql, parameters).fetchall()
-        self._note_outcome()
-
-    async def executemany(self, sql: str, parameters: Any) -> None:
-        await self._connection.executemany(sql, parameters)
-        self._note_outcome()
-
-    async def fetchall(self) -> list[Any]:
-        rows, self._rows = self._rows, []
-        return rows
-
-    async def close(self) -> None:
-        self._rows = []
-
-    def _note_outcome(self) -> None:
-        last = self._connection.sqlite.last
-        self.description, self.lastrowid, self.rowcount = last.description, last.lastrowid, last.rowcount
+    async def _run_transaction(self, group: list[_Writer]) -> None:
+        """Serve the group's one writer, and add to it those that are waiting by then."""
+        if group[0].turn.cancelled():
+            return
+        self._check_file()
+        async with self._engine.begin() as connection:
+            # Through SQLAlchemy a savepoint takes six trips to aiosqlite's thread, and this way one.
+            driver: Any = (await connection.get_raw_connection()).driver_connection
+            deadline = time.monotonic() + GROUP_SECONDS
+            while True:
+                await driver.execute_fetchall("SAVEPOINT turn")
+                if not (writer := group[-1]).turn.cancelled():
+                    writer.turn.set_result(connection)
+                    # After some errors SQLite rolls everything back. Then this raises, for the whole group.
+                    if not await asyncio.shield(writer.succeeded) or not driver.in_transaction:
+                        await driver.execute_fetchall("ROLLBACK TO turn")
+                if not self._waiting or time.monotonic() > deadline:
+                    break
+                group.append(self._waiting.popleft())
