@@ -12,7 +12,6 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.fitting.calibration import report_calibration
 from patience.advice.hints import suggest
 from patience.games import GAMES
 from patience.solver.coach import advise
@@ -20,6 +19,7 @@ from patience.solver.coach.chances import surveyed_chance
 from patience.solver.coach.planner import plans
 from patience.solver.coach.spaces import spaces
 from patience.state import Status
+from training.coach.calibration import report_calibration
 
 
 class Outcome(NamedTuple):

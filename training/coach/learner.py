@@ -3,10 +3,10 @@
 import numpy as np
 import torch
 
-from benchmarks.fitting.lessons import AIMS
-from benchmarks.fitting.model import errors, log_odds, random_weights, tables
-from benchmarks.fitting.optimiser import Soap
 from patience.solver.coach.layout import NO_END
+from training.coach.lessons import AIMS
+from training.coach.model import errors, log_odds, random_weights, tables
+from training.coach.optimiser import Soap
 
 DECAY = 0.02
 AGREEMENT = 0.1

@@ -1,7 +1,7 @@
 """Fits the network that judges Forty Thieves and Josephine, by playing both against shuffled decks.
 
-    python -m benchmarks.fit_thieves --seconds 150 --fresh
-    python -m benchmarks.fit_thieves --seconds 50 --rate 0.001 --nodes 12
+    python -m training.fit_thieves --seconds 150 --fresh
+    python -m training.fit_thieves --seconds 50 --rate 0.001 --nodes 12
 
 Each position before a deal learns from those that followed it, by TD(lambda). No numbered deal is played.
 """

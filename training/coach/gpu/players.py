@@ -7,10 +7,10 @@ from pathlib import Path
 
 import torch
 
-from benchmarks.fitting.lessons import TALLY, blank_counts
-from benchmarks.fitting.model import tables
 from patience.solver.coach.features import GRIDS, STAGES, starts
 from patience.solver.coach.network import NETWORK
+from training.coach.lessons import TALLY, blank_counts
+from training.coach.model import tables
 
 SCALE = 2048
 """Of the fixed-point first layer, whose units must stay within ±16."""

@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from benchmarks.fitting.learner import Learner
-from benchmarks.fitting.lessons import RULES
+from training.coach.learner import Learner
+from training.coach.lessons import RULES
 
 REPORTS = 10
 ROUNDS_A_TURN = 4
@@ -100,13 +100,13 @@ def main(arguments=None):
     options.round = options.round or (0.5 if options.gpu else 150)
     torch.manual_seed(options.seed)
     if options.gpu:
-        from benchmarks.fitting.gpu.players import GpuPlayers, recorded
+        from training.coach.gpu.players import GpuPlayers, recorded
 
         torch.set_default_device("cuda")
         torch.set_float32_matmul_precision("high")
         fit(GpuPlayers(rules_of(options), options), options, recorded)
     else:
-        from benchmarks.fitting.selfplay import Players
+        from training.coach.selfplay import Players
 
         fit(Players(rules_of(options), options), options)
 

@@ -6,8 +6,6 @@ import time
 import numpy as np
 import torch
 
-from benchmarks.fitting.counting import count
-from benchmarks.fitting.lessons import AIMS, TALLY, blank_counts
 from patience.cards import KING
 from patience.solver.coach.board import BOARD, CARDS, COLUMNS, FACES, show
 from patience.solver.coach.columns import unload
@@ -17,6 +15,8 @@ from patience.solver.coach.network import NETWORK
 from patience.solver.coach.rows import blank
 from patience.solver.coach.search import search, shortlist, tidiest
 from patience.solver.machinery.compiling import entry
+from training.coach.counting import count
+from training.coach.lessons import AIMS, TALLY, blank_counts
 
 MAX_PLANS, MOST_CARELESS_PLANS = 64, 20
 WORST_MESS = 520

@@ -1,7 +1,7 @@
 """Fit the Spider solver's weights by self-play, and write patience/solver/spider/weights.py.
 
-    python -m benchmarks.fit_solver            # from a rough guess
-    python -m benchmarks.fit_solver --refine   # on from the weights that are there, on other deals
+    python -m training.fit_solver            # from a rough guess
+    python -m training.fit_solver --refine   # on from the weights that are there, on other deals
 
 Each round solves fresh deals with the latest weights. At every level of a beam that won, one position lay
 on the winning line, and the weights are trained to pick it out from the others (softmax loss, Adam).
@@ -249,7 +249,7 @@ def fit(parts, first_deal, costs, rates):
 
 
 def write(model):
-    text = '"""Written by benchmarks/fit_solver.py; model.py says what the numbers mean."""\n'
+    text = '"""Written by training/fit_solver.py; model.py says what the numbers mean."""\n'
     for name, part in zip(model._fields, model, strict=True):
         lines = "\n".join(" ".join(map(str, row)) for row in np.atleast_2d(part))
         text += f'\n{name.upper()} = """\n{lines}\n"""\n'
