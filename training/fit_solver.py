@@ -1,4 +1,4 @@
-"""Fit the Spider solver's weights by self-play, and write patience/solver/spider/weights.py.
+"""Fit the Spider solver's weights by self-play, and write patience/solver/spider/weights.npz.
 
     python -m training.fit_solver            # from a rough guess
     python -m training.fit_solver --refine   # on from the weights that are there, on other deals
@@ -12,7 +12,6 @@ import random
 from collections import deque
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
 import numba
@@ -20,7 +19,6 @@ import numpy as np
 
 from patience.games import GAMES
 from patience.solver.spider import features as f
-from patience.solver.spider import weights as weights_module
 from patience.solver.spider.beam import Attempt, Beam
 from patience.solver.spider.columns import DEALT, derive
 from patience.solver.spider.layout import (
@@ -35,7 +33,7 @@ from patience.solver.spider.layout import (
     ROW,
     STAGES,
 )
-from patience.solver.spider.model import CHANNEL_OF_LANE, CHANNELS, Model, fitted
+from patience.solver.spider.model import CHANNEL_OF_LANE, CHANNELS, WEIGHTS_FILE, Model, fitted
 from patience.solver.spider.tableau import Tableau
 
 GROUP = 24
@@ -244,16 +242,8 @@ def fit(parts, first_deal, costs, rates):
             losses = [trainer.learn(rng.sample(lessons, BATCH), rate) for _ in range(ROUND if i else 0)]
             won = [lesson for lesson in played if lesson]
             lessons += won
-            write(trainer.model())
+            np.savez_compressed(WEIGHTS_FILE, **trainer.model()._asdict())
             print(f"round {i + 1}: won {len(won)} of {ROUND}, loss {sum(losses) / ROUND:.3f}", flush=True)
-
-
-def write(model):
-    text = '"""Written by training/fit_solver.py; model.py says what the numbers mean."""\n'
-    for name, part in zip(model._fields, model, strict=True):
-        lines = "\n".join(" ".join(map(str, row)) for row in np.atleast_2d(part))
-        text += f'\n{name.upper()} = """\n{lines}\n"""\n'
-    Path(weights_module.__file__).write_text(text)
 
 
 def main():

@@ -1,13 +1,14 @@
 """The fitted weights, and how they spread over the lanes."""
 
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from patience.solver.spider import weights
 from patience.solver.spider.layout import BOARD_LANES, RANK_CHANNELS, RANK_LANES, Records
 
+WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
 CHANNELS = 1 + RANK_CHANNELS + BOARD_LANES
 _LANES_OF_A_RANK = [0, 0, 0, 0, *range(1, 1 + RANK_CHANNELS)]
 CHANNEL_OF_LANE = np.array([*_LANES_OF_A_RANK * (RANK_LANES // 8), *range(1 + RANK_CHANNELS, CHANNELS)])
@@ -29,8 +30,6 @@ class Model(NamedTuple):
 
 @cache
 def fitted() -> Model:
-    rows, bias, output, unfilled = (
-        np.array([line.split() for line in text.strip().splitlines()], np.int32)
-        for text in (weights.ROWS, weights.BIAS, weights.OUTPUT, weights.UNFILLED)
-    )
-    return Model(rows, bias, output, unfilled[0])
+    """The weights that training/fit_solver.py made."""
+    with np.load(WEIGHTS_FILE) as arrays:
+        return Model(**arrays)
