@@ -43,7 +43,7 @@ def look_back(
         solution = search(states[probe])
         if solution.verdict is Verdict.WON:
             # As far as the player went along this line, their positions are proven too.
-            shared = _shared_start(solution.moves, moves[probe:])
+            shared = _shared_start(replay(game, states[probe], solution.moves)[1:], states[probe + 1 :])
             low, line = probe + shared, solution.moves[shared:]
             if low >= high:
                 high, lost_after = low + 1, False
@@ -53,6 +53,6 @@ def look_back(
     return Hindsight(Finding(low, line[0], lost_after) if line else None, line)
 
 
-def _shared_start(one: Sequence[Move], other: Sequence[Move]) -> int:
+def _shared_start(one: Sequence[State], other: Sequence[State]) -> int:
     pairs = list(zip(one, other, strict=False))
     return next((i for i, (a, b) in enumerate(pairs) if a != b), len(pairs))

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from patience.cards import KING, Card, card_name, card_names, full_suits, rank
@@ -138,22 +138,28 @@ class BuildingGame(Game):
         table.move(*move)
         self.send_home(table)
 
-    def send_home(self, table: StateBuilder, unsafe_too: bool = False, sources: Sequence[int] = ()) -> None:
-        """Send up every card that can go by itself, from these piles or from all."""
-        piles, sent = table.piles, True
+    def send_home(
+        self,
+        table: StateBuilder,
+        goes: Callable[[Sequence[Pile], Card], bool] | None = None,
+        sources: Sequence[int] = (),
+    ) -> None:
+        """Send up the safe cards, or those that `goes` accepts, from these piles or from all."""
+        piles, goes, sent = table.piles, goes or self.is_safe, True
         while sent:
             sent = False
             for source in sources or self.sources:
                 if (
                     (cards := piles[source].cards)
                     and (home := self.home(piles, cards[-1])) is not None
-                    and (unsafe_too or self._is_safe(piles, cards[-1]))
+                    and goes(piles, cards[-1])
                 ):
                     table.move(source, home)
                     table.turn(source)
                     sent = True
 
-    def _is_safe(self, piles: Sequence[Pile], card: Card) -> bool:
+    def is_safe(self, piles: Sequence[Pile], card: Card) -> bool:
+        """Whether no win needs this card in a column. Where cards come back down, guards aren't enough."""
         return all(len(piles[i].cards) >= rank(card) - 1 for i in self.guards(card))
 
     def progress(self, view: View) -> tuple[int, int]:
@@ -195,7 +201,7 @@ class BuildingGame(Game):
 
     def nearly_won(self, view: View) -> bool:
         table = StateBuilder.blind(view)
-        self.send_home(table, unsafe_too=True)
+        self.send_home(table, lambda piles, card: True)
         return self.progress(table.view())[0] == len(self.deck)
 
     def meant_size(self, view: View, source: int, target: int) -> int:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from patience.cards import KING, SUIT_SYMBOLS, Card, card_name, rank
+from patience.cards import KING, SUIT_SYMBOLS, Card, card_name, rank, suit
 from patience.errors import BadPile, IllegalMove, Rule
 from patience.families.colours import AlternatingGame
 from patience.games.klondike_dead_ends import is_blocked
@@ -30,6 +30,12 @@ _PASSES = msg(
     "- Cards that nobody can need go up by themselves. A card may come back down.\n"
     "- The game is lost when a whole pass offers no move."
 )
+
+
+class EagerMove(Move):
+    """A move saved by release 1, in which cards went up by FreeCell's rule. It still replays that way."""
+
+    __slots__ = ()
 
 
 class Klondike(AlternatingGame):
@@ -139,7 +145,13 @@ class Klondike(AlternatingGame):
             table.set(WASTE)
             table.redeals = 1  # Later passes aren't counted, so that a position which recurs is equal.
         brought_down = move.source in FOUNDATIONS
-        self.send_home(table, sources=[i for i in self._rising if not (brought_down and i == move.target)])
+        sources = [i for i in self._rising if not (brought_down and i == move.target)]
+        self.send_home(table, super().is_safe if isinstance(move, EagerMove) else self.is_safe, sources)
+
+    def is_safe(self, piles: Sequence[Pile], card: Card) -> bool:
+        """Q♥ stays until 10♦ can go home, as a black Jack may have to come down on it to hold that 10."""
+        (same_colour,) = self.homes[suit(card) ^ 1]
+        return super().is_safe(piles, card) and len(piles[same_colour].cards) >= rank(card) - 3
 
     def fill_in(self, table: StateBuilder, absent: list[Card]) -> None:
         if table.piles[STOCK].size + table.piles[WASTE].size > 24:

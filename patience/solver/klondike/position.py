@@ -133,16 +133,16 @@ def free(p: Position) -> int:
 
 
 @inner
-def goes_by_itself(home: int) -> int:
-    """The rules' own test: both cards that could be built on it are home."""
-    return (home & home >> 1 & _FIRST_TWINS) * 3 << 4 | 0xFF
-
-
-@inner
 def never_needed(home: int) -> int:
     """Keller's test, proved by Blake and Gent: whatever could be built on it can go home instead."""
     both = other_colour((home & home >> 1 & _FIRST_TWINS) * 3)
     return (both << 8 | 0xFF) & (both << 12 | 0xFFF)
+
+
+@inner
+def goes_by_itself(home: int) -> int:
+    """The rules' own test: it is never needed, and both cards that could be built on it are home."""
+    return never_needed(home) & ((home & home >> 1 & _FIRST_TWINS) * 3 << 4 | 0xFF)
 
 
 @inner

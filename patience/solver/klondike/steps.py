@@ -12,7 +12,6 @@ from patience.solver.klondike.position import (
     SPACE,
     Position,
     free,
-    goes_by_itself,
     in_sight,
     never_needed,
     next_up,
@@ -35,9 +34,9 @@ def sure_step(dealt: Record, p: Position) -> int:
     """A card that loses nothing by going home, or 0."""
     due, safe = next_up(p.home), never_needed(p.home)
     ready = due & in_sight(p) & free(p)
-    sure = ready & (safe | goes_by_itself(p.home)) or ready & ~p.unmoved
+    sure = ready & safe or ready & ~p.unmoved
     if not sure and dealt.draw == 1:
-        sure = due & p.talon & (safe | goes_by_itself(p.home))
+        sure = due & p.talon & safe
     elif not sure and not p.waste:
         # The talon's last card can leave without changing the turns of the others.
         waiting = due & p.talon & safe
