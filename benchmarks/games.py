@@ -18,7 +18,7 @@ from typing import NamedTuple
 from patience.advice import Budget, Verdict
 from patience.cards import card_code
 from patience.games import GAMES
-from patience.solver.dispatch import proof_nodes, solve
+from patience.solver.dispatch import solve
 
 KEYS = [key for key in GAMES if not key.startswith("spider")]
 # Its default search, and one of its fast presets.
@@ -82,7 +82,7 @@ def row(name: str, results: list[Result]) -> str:
 
 def proof_seconds(key: str, results: list[Result]) -> float:
     """The longest search for a proven deal, taking the deals in turn as a daily's candidates."""
-    nodes, longest, spent = proof_nodes(GAMES[key]), 0.0, 0.0
+    nodes, longest, spent = GAMES[key].solver.proof_nodes, 0.0, 0.0
     for result in results:
         spent += result.seconds * min(1, nodes / max(result.nodes, 1))
         longest = max(longest, spent)

@@ -19,7 +19,7 @@ from patience.advice.hints import follow
 from patience.advice.memory import remembered
 from patience.games import GAMES
 from patience.solver.coaching import advise, autoplay
-from patience.solver.dispatch import proof_nodes, solve
+from patience.solver.dispatch import solve
 
 KEYS = [key for key in GAMES if not key.startswith("spider")]
 QUICKLY_SOLVED = ("scorpion", "golf", "pyramid", "klondike1", "klondike3")
@@ -47,7 +47,8 @@ def play(key: str, deal: int, with_times: bool, with_simple: bool) -> dict:
     start = game.numbered(deal)
     # Where the solver is quick, proving a deal lost saves playing it.
     hopeless = (
-        key in QUICKLY_SOLVED and solve(game, start, Budget(proof_nodes(game) // 10)).verdict is Verdict.LOST
+        key in QUICKLY_SOLVED
+        and solve(game, start, Budget(game.solver.proof_nodes // 10)).verdict is Verdict.LOST
     )
     result = {"game": key, "deal": deal, "won": not hopeless and autoplay(game, start).verdict is Verdict.WON}
     if with_simple:

@@ -53,12 +53,6 @@ def card_code(card: Card) -> str:
     return RANK_NAMES[rank(card)] + SUIT_LETTERS[suit(card)]
 
 
-def a_rank(value: int) -> str:
-    """ "a 10", "an 8", "a Queen", for a game that speaks only English. Others use `phrases.ranks`."""
-    words = {ACE: "an Ace", 8: "an 8", JACK: "a Jack", QUEEN: "a Queen", KING: "a King"}
-    return words.get(value, f"a {value}")
-
-
 def parse_card(text: str) -> Card | None:
     """Read 10H, th or 10♥; None for anything else."""
     match = _CARD.fullmatch(text.upper())

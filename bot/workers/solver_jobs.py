@@ -9,6 +9,7 @@ from bot.workers.protocol import Expired, Job
 from patience.advice import Budget
 from patience.games import DEFAULT_GAME, GAMES
 from patience.puzzles import Goal
+from patience.roles.searching import GENERAL
 from patience.solver import coaching, dispatch
 
 _TRIAL_NODES = 100_000
@@ -32,11 +33,11 @@ def why_no_solver(_: Expired | None = None) -> str | None:
 def compile_jobs() -> dict[str, Job[None]]:
     """By name. Games that share code share a job, so that no two processes compile the same."""
     coached, solved = defaultdict(list), defaultdict(list)
-    for key in GAMES:
-        if key in coaching.COACHES:
-            coached[coaching.COACHES[key]].append(key)
-        if key in dispatch.SOLVERS:
-            solved[dispatch.SOLVERS[key].module].append(key)
+    for key, game in GAMES.items():
+        if game.coach:
+            coached[game.coach].append(key)
+        if game.solver != GENERAL:
+            solved[game.solver.module].append(key)
     return {
         f"the {part} for {', '.join(keys)}": partial(run_once, keys)
         for part, run_once, groups in (("solver", _solve_once, solved), ("hints", _advise_once, coached))

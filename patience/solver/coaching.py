@@ -10,21 +10,20 @@ from patience.rules import Game
 from patience.state import Move, State, View
 
 COACHES = {key: game.coach for key, game in GAMES.items() if game.coach}
-"""Gathered from each game's `coach`. An entry added here overrides it."""
 
 
 def advise(game: Game, view: View, plan: tuple[Move, ...] = (), stock: Stock = ()) -> list[Hint]:
     """The strongest hints there are for this game, best first."""
-    if not (coach := COACHES.get(game.key, game.coach)):
+    if not game.coach:
         return suggest(game, view, plan, stock)
     # The coach of a game with one pass is never given a stock, and needn't take one.
-    hints: list[Hint] = import_module(coach).advise(game, view, plan, *([stock] if stock else []))
+    hints: list[Hint] = import_module(game.coach).advise(game, view, plan, *([stock] if stock else []))
     return hints
 
 
 def autoplay(game: Game, state: State) -> Solution:
     """Follow the first hint to the end of the game."""
-    if coach := COACHES.get(game.key, game.coach):
-        solution: Solution = import_module(coach).autoplay(game, state)
+    if game.coach:
+        solution: Solution = import_module(game.coach).autoplay(game, state)
         return solution
     return follow(game, state)

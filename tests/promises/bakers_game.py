@@ -1,17 +1,13 @@
-"""Baker's Game, written as release f45f29d's docs/adding-a-game.md said: its imports, its plain strings,
-and its tables. Importing it registers the game, so only a process of its own does."""
+"""Baker's Game, written with the public names alone. Importing it registers the game, so only a process of
+its own does."""
 
-from patience.building import BuildingGame
-from patience.runs import follows_in_suit
-
-from patience.cards import KING, a_rank, card_name, full_suits, rank
+from patience.cards import card_name, card_names, full_suits, rank, suit
 from patience.errors import IllegalMove, Rule
+from patience.families.building import BuildingGame
 from patience.games import GAMES
-from patience.games.freecell import FreeCell
 from patience.places import Kind, Place, columns, foundations
-from patience.rules import pile_text
-from patience.solver.dispatch import SOLVERS, Search
-from patience.state import DEAL, Move, Table
+from patience.roles.searching import Search
+from patience.state import DEAL, Move, StateBuilder
 from render.layouts import LAYOUTS, Layout, row
 
 CELLS = range(8, 12)
@@ -27,21 +23,22 @@ class Bakers(BuildingGame):
     homes = ((12,), (13,), (14,), (15,))
     longest_move = 1
     hint_positions = 100
+    solver = Search("any_game", 5000)
     rules = "Build the foundations.\n- Build down in {suit}."
     advice = "- Keep the cells free."
     examples = (("3 7", "from column 3 to column 7"),)
 
     def lay_out(self, cards):
-        table = Table.empty(len(self.places))
+        table = StateBuilder.empty(len(self.places))
         for column in self.columns:
             table.set(column, up=cards[column::8])
         return table.state()
 
     def fits(self, below, above):
-        return follows_in_suit(below, above)
+        return suit(below) == suit(above) and rank(below) == rank(above) + 1
 
     def needs(self, card):
-        return f"{a_rank(min(rank(card) + 1, KING))} of its suit"
+        return card_name(card + 1)
 
     def guards(self, card):
         return ()
@@ -57,13 +54,13 @@ class Bakers(BuildingGame):
 
     def check_aside(self, view, move):
         if move.source in CELLS or view.piles[move.target].cards:
-            raise IllegalMove(Rule.NO_ROOM, f"{str(self.places[move.target]).capitalize()} won't take it.")
+            raise IllegalMove(Rule.NO_ROOM, "That cell won't take it.")
 
     def deals_left(self, view):
         return None
 
     def summary(self, view):
-        return f"cell a {pile_text(view.piles[8])}"
+        return f"cell a {card_names(view.piles[8].cards)}"
 
     def merit(self, view):
         return self.progress(view)[0]
@@ -72,7 +69,7 @@ class Bakers(BuildingGame):
         return f"shifts {card_name(view.piles[move.source].cards[-1])}"
 
 
-class InSuit(FreeCell):
+class InSuit(type(GAMES["freecell"])):
     """FreeCell's solver would break this game's rules, so it must not be inherited."""
 
     key = "insuit"
@@ -85,4 +82,3 @@ for game in (Bakers(), InSuit()):
     LAYOUTS[game.key] = Layout(
         9, 640, {Kind.CELL: row(4, 0, 38), Kind.FOUNDATION: row(4, 5, 38), Kind.COLUMN: row(8, 0, 180)}
     )
-SOLVERS["bakers"] = Search("general", 5000)

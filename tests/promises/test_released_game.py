@@ -1,4 +1,4 @@
-"""A game written for release f45f29d still plays, through the service and a real solver worker."""
+"""A game written as docs/api.md says plays, through the service and a real solver worker."""
 
 import asyncio
 import io
@@ -31,7 +31,7 @@ async def play(key, folder):
     assert "Build" in how_to_play(game)
     async with open_service(Settings(database_url=f"sqlite:///{folder}/{key}.db")) as service:
         await service.lobby.new(ME, NewGame(key, position=state))
-        with pytest.raises(Refusal, match=r"^J♥ can't go on Q♠: it needs a Queen of its suit\.$"):
+        with pytest.raises(Refusal, match=r"^J♥ can't go on Q♠: it needs Q♥\.$"):
             await service.play.typed(ME, "2 4")
         board = await service.assist.hint(ME)
         assert board.hint in game.moves(state.view)
@@ -42,7 +42,8 @@ async def play(key, folder):
         assert (await service.assist.finish(ME)).scene.status is Status.WON
 
 
-def test_a_game_written_for_the_release_is_hinted_drawn_and_solved(tmp_path):
+@pytest.mark.slow
+def test_a_game_written_outside_the_project_is_hinted_drawn_and_solved(tmp_path):
     # Every process, the solver's worker too, registers the game as it starts.
     (tmp_path / "sitecustomize.py").write_text("import tests.promises.bakers_game\n")
     roots = os.pathsep.join(map(str, [tmp_path, Path(__file__).parents[2]]))

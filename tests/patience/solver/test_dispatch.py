@@ -10,7 +10,7 @@ from patience.games import GAMES
 from patience.places import Kind
 from patience.session import replay
 from patience.solver import any_game
-from patience.solver.dispatch import proof_nodes, solve
+from patience.solver.dispatch import solve
 from patience.solver.freecell_fortythieves import search as freecell_search
 from patience.state import Move, StateBuilder, Status
 from tests.support.klondike import crowded_klondike
@@ -110,9 +110,9 @@ def test_no_position_on_the_way_to_a_win_is_called_lost(game):
 def test_a_node_budget_is_kept_and_gives_the_same_answer_every_time(game):
     start, _ = winning_line(game)
     assert solve(game, start, Budget(5))[::2] == (Verdict.UNKNOWN, 5)
-    first = solve(game, start, Budget(proof_nodes(game)))
+    first = solve(game, start, Budget(game.solver.proof_nodes))
     assert first.verdict is Verdict.WON
-    assert first == solve(game, start, Budget(proof_nodes(game)))
+    assert first == solve(game, start, Budget(game.solver.proof_nodes))
 
 
 @other_games
@@ -128,7 +128,7 @@ def test_a_won_position_needs_no_move(game):
 
 def test_freecell_11982_is_proven_lost():
     game = GAMES["freecell"]
-    assert solve(game, game.numbered(11982), Budget(proof_nodes(game))).verdict is Verdict.LOST
+    assert solve(game, game.numbered(11982), Budget(game.solver.proof_nodes)).verdict is Verdict.LOST
 
 
 @pytest.mark.parametrize("key", ["freecell", "fortythieves", "josephine"])
