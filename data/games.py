@@ -125,13 +125,6 @@ async def save(connection: AsyncConnection, saved: SavedGame, played: Sequence[S
     saved.stored |= changed
 
 
-async def save_bursts(connection: AsyncConnection, saved: SavedGame) -> None:
-    """A tap that only asks a question leaves the revision as it is, and so the other buttons good."""
-    values = {"game": saved.id, "was": saved.revision, "bursts": saved.bursts}
-    await connection.execute(_SAVE, values)
-    saved.stored["bursts"] = saved.bursts
-
-
 async def change_fixed(connection: AsyncConnection, game_id: int, **values: object) -> None:
     """For the columns that no move changes, and that `save` therefore never writes."""
     await connection.execute(update(games).where(games.c.id == game_id).values(values))
@@ -231,7 +224,7 @@ def _from_row(row: dict[str, Any]) -> SavedGame:
         line = {0: Step(0, (), codec.decode_start(game, row["start"])), here.depth: here}
         counters = {name: row[name] for name in ("length", "cost", "undos", "restarts", "hints", "actions")}
         return SavedGame(
-            **{name: row[name] for name in (*_FIXED, "revision", "acted_at", "played_ms", "bursts")},
+            **{name: row[name] for name in (*_FIXED, "revision", "acted_at", "played_ms")},
             origin=Origin(row["origin"]),
             difficulty=row["difficulty"] and Difficulty(row["difficulty"]),
             puzzle=row["task"] and codec.decode_task(game, line[0].state, row["task"]),
@@ -251,7 +244,6 @@ def _changing_values(saved: SavedGame) -> dict[str, object]:
     return {
         **{name: getattr(saved, name) for name in ("revision", "result", "ending", "ended_at")},
         **{name: getattr(saved, name) for name in ("acted_at", "played_ms")},
-        "bursts": "" if saved.ending else saved.bursts,
         **{name: getattr(session.here, name) for name in ("depth", "moves", "deals")},
         **{
             name: getattr(session, name)

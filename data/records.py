@@ -70,8 +70,6 @@ class SavedGame:
     acted_at: datetime | None = None
     played_ms: int = 0
     """The time up to `acted_at`, without the breaks."""
-    bursts: str = ""
-    """The last taps on its keypad, as `bot.service.bursts` writes them."""
 
     difficulty: Difficulty | None = None
     puzzle: Puzzle | None = None
@@ -127,8 +125,6 @@ class Player:
     """As last seen. Discord's apps can't show a mention of someone whom they haven't loaded."""
     first_game: int | None = None
     """Their first free-play game, which they may leave at no cost."""
-    fast_keys: bool = False
-    """Keys with no move can be tapped, as they may have one by the time that the tap is played."""
     language: str | None = None
     """A locale with a catalogue; None follows Discord."""
 

@@ -68,7 +68,6 @@ players = Table(
     Column("welcomed", Boolean, nullable=False),
     Column("name", Text),
     Column("first_game", BigInteger),
-    Column("fast_keys", Boolean, nullable=False, server_default=false()),
     Column("language", Text),
     Index(
         "chosen_languages",
@@ -114,7 +113,6 @@ games = Table(
     Column("exposed", Boolean, nullable=False, server_default=true()),
     Column("acted_at", Moment),
     Column("played_ms", BigInteger, nullable=False, server_default="0"),
-    Column("bursts", Text, nullable=False, server_default=""),
     # With the result in it, a streak is read from the index alone.
     Index("games_by_player", "player_id", "origin", "day", "result"),
     Index(

@@ -1,6 +1,6 @@
 """Showing a board: who sees it, and which message it goes in."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 
 import aiohttp
 import discord
@@ -9,7 +9,6 @@ import structlog
 from bot.discord.board_reply import board_reply, keypad_reply, language_of
 from bot.discord.call import Call
 from bot.discord.crews import is_elsewhere
-from bot.discord.edits import Edit
 from bot.discord.keypad import Keypad, Stage
 from bot.discord.refusals import refusal_reply
 from bot.discord.reply import Button, Reply
@@ -30,12 +29,12 @@ async def send_board(
     private = elsewhere or board.saved.private or await call.wants_privacy(board.player)
     stage = stage or keypad_for(call, board).playing(extras)
     sent = await call.responder.send(await board_reply(call, board, private, stage))
-    outdated = None if elsewhere else call.live.sent(board, sent)
+    outdated = None if elsewhere else call.live.note(board, sent)
     if board.refusal:
         await call.responder.send(refusal_reply(board.refusal, call.actor.player))
     if outdated:
         try:
-            await outdated.delete(call.interaction.client)
+            await outdated.delete()
         except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
             log.debug("an old board stays", error=str(error))
     if not private:
@@ -44,17 +43,10 @@ async def send_board(
     await call.service.preferences.remember_name(board.player, user.global_name or user.name)
 
 
-async def update_board(
-    call: Call, board: Board, stage: Stage | None = None, says_something: bool = False
-) -> None:
-    """In the message that was tapped, which is this game's. A newer board may take its place unless it
-    `says_something` that the player must read."""
-
-    async def make(_: bool) -> Reply:
-        shown = stage or keypad_for(call, board).playing()
-        return await board_reply(call, board, call.on_private_message, shown)
-
-    await _edit(call, board, Edit(board.ref, make, says_something))
+async def update_board(call: Call, board: Board, stage: Stage | None = None) -> None:
+    """Show the board in the message that was tapped."""
+    stage = stage or keypad_for(call, board).playing()
+    await _edit(call, board, lambda _: board_reply(call, board, call.on_private_message, stage))
 
 
 async def update_keypad(call: Call, board: Board, stage: Stage) -> None:
@@ -64,15 +56,15 @@ async def update_keypad(call: Call, board: Board, stage: Stage) -> None:
         reply = board_reply if with_picture else keypad_reply
         return await reply(call, board, call.on_private_message, stage)
 
-    await _edit(call, board, Edit(board.ref, make))
+    await _edit(call, board, make)
 
 
-async def _edit(call: Call, board: Board, edit: Edit) -> None:
+async def _edit(call: Call, board: Board, make: Callable[[bool], Awaitable[Reply]]) -> None:
     message = call.interaction.message
     if not message or (board.saved.private and not call.on_private_message):
         await send_board(call, board)
         return
-    sent = await call.edits.show(message.id, edit, call.responder)
+    sent = await call.edits.show(message.id, board.ref, make, call.responder)
     # A private copy of a shared board doesn't take the place of the channel's.
-    if sent and not (board.saved.kind.anyone_plays and call.on_private_message):
-        call.live.tapped(board, sent)
+    if not (board.saved.kind.anyone_plays and call.on_private_message):
+        call.live.note(board, sent)

@@ -1,7 +1,7 @@
 """What a command or a tap is handled with."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TypeAlias
 
 import discord
@@ -10,7 +10,6 @@ from bot.discord.edits import Edits
 from bot.discord.limits import Limits
 from bot.discord.live import LiveBoards
 from bot.discord.locales import readers_of
-from bot.discord.misses import Misses
 from bot.discord.painter import Painter
 from bot.discord.reply import Reply
 from bot.discord.responder import Responder
@@ -30,8 +29,7 @@ class Call:
     painter: Painter
     live: LiveBoards
     limits: Limits
-    misses: Misses = field(default_factory=Misses)
-    edits: Edits = field(default_factory=Edits)
+    edits: Edits
 
     @property
     def actor(self) -> Actor:

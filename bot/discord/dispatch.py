@@ -16,7 +16,6 @@ from bot.discord.edits import Edits
 from bot.discord.limits import Busy, Lag, Limits, TooFast
 from bot.discord.live import LiveBoards
 from bot.discord.locales import readers_of
-from bot.discord.misses import Misses
 from bot.discord.painter import Painter
 from bot.discord.refusals import refusal_reply
 from bot.discord.reply import Reply
@@ -38,7 +37,7 @@ class Dispatcher:
     def __init__(self, service: Service, actions_per_second: float, metrics: Metrics) -> None:
         self.painter, self.limits, self.uploads = Painter(), Limits(actions_per_second), Uploads()
         self._service, self._metrics, self._live = service, metrics, LiveBoards()
-        self.misses, self._edits = Misses(), Edits()
+        self._edits = Edits()
         self._answering: set[asyncio.Task[Any] | None] = set()
         self._lag, self._draining = Lag(), False
 
@@ -49,9 +48,9 @@ class Dispatcher:
         began, task = time.monotonic(), asyncio.current_task()
         self._answering.add(task)
         try:
-            async with Responder(interaction, self._lag.of(interaction.id), self.uploads) as responder:
-                responder.readers = readers_of(interaction, self._service.languages)
-                shared = self._service, self.painter, self._live, self.limits, self.misses, self._edits
+            readers, lag = readers_of(interaction, self._service.languages), self._lag.of(interaction.id)
+            async with Responder(interaction, readers, lag, self.uploads) as responder:
+                shared = self._service, self.painter, self._live, self.limits, self._edits
                 call = Call(interaction, responder, *shared)
                 outcome = await self._answer(call, name, handler)
         finally:
@@ -75,16 +74,13 @@ class Dispatcher:
                     await handler(call)
             except Refusal as refusal:
                 limited = isinstance(refusal, Busy | TooFast)
-                with self.misses.telling(call.interaction, by_the_rules=not limited):
-                    await call.responder.send(refusal_reply(refusal, call.actor.player))
+                await call.responder.send(refusal_reply(refusal, call.actor.player))
                 return "limited" if limited else "refused"
         except TooLate:
-            with self.misses.telling(call.interaction):
-                log.warning("an interaction came too late to answer, so it wasn't played", action=name)
+            log.warning("an interaction came too late to answer, so it wasn't played", action=name)
             return "late"
         except Exception as error:
-            with self.misses.telling(call.interaction):
-                await _apologise(call, name, error)
+            await _apologise(call, name, error)
             return "failed"
         return "ok"
 

@@ -3,12 +3,12 @@
 import asyncio
 import math
 import time
-from collections import OrderedDict
-from collections.abc import AsyncIterator, Hashable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
-from bot.recent import remember
+from cachetools import FIFOCache, TTLCache
+
 from patience.errors import Refusal
 from patience.messages import msg
 
@@ -62,18 +62,18 @@ class _Queue:
 class Limits:
     def __init__(self, actions_per_second: float) -> None:
         self._interval = 1 / actions_per_second if actions_per_second else 0.0
-        self._paid_until: OrderedDict[int, float] = OrderedDict()
+        longest_debt = BURST_SECONDS + self._interval + LONGEST_DELAY_SECONDS
+        self._paid_until: TTLCache[int, float] = TTLCache(math.inf, ttl=longest_debt)
         self._queues: dict[int, _Queue] = {}
-        self._seen: OrderedDict[Hashable, None] = OrderedDict()
+        self._seen: FIFOCache[int, None] = FIFOCache(REMEMBERED_INTERACTIONS)
         self._aside: set[asyncio.Task[object] | None] = set()
         self.under_way = 0
 
-    def is_repeat(self, deed: Hashable) -> bool:
-        """`deed` is an interaction's id: Discord can deliver one twice."""
-        if deed in self._seen:
-            return True
-        remember(self._seen, deed, None, REMEMBERED_INTERACTIONS)
-        return False
+    def is_repeat(self, interaction_id: int) -> bool:
+        """Whether this interaction has been seen before. Discord can deliver one twice."""
+        repeated = interaction_id in self._seen
+        self._seen[interaction_id] = None
+        return repeated
 
     @asynccontextmanager
     async def admit(self, player: int) -> AsyncIterator[None]:
@@ -117,12 +117,9 @@ class Limits:
         if not self._interval:
             return 0.0
         now = time.monotonic()
-        while self._paid_until and next(iter(self._paid_until.values())) < now:
-            self._paid_until.popitem(last=False)
         paid_until = max(self._paid_until.get(player, now), now) + self._interval
         delay = max(0.0, paid_until - now - max(BURST_SECONDS, self._interval))
         if delay > LONGEST_DELAY_SECONDS:
             raise TooFast
         self._paid_until[player] = paid_until
-        self._paid_until.move_to_end(player)
         return delay

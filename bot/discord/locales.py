@@ -31,11 +31,11 @@ class Readers(NamedTuple):
         return self.language(reply.shared)
 
 
-def readers_of(interaction: discord.Interaction, chosen: ChosenLanguages | None = None) -> Readers:
+def readers_of(interaction: discord.Interaction, chosen: ChosenLanguages) -> Readers:
     """What was chosen in /settings and /server, or else what Discord says."""
-    player = (chosen and chosen.players.get(interaction.user.id)) or interaction.locale.value
+    player = chosen.players.get(interaction.user.id) or interaction.locale.value
     server = interaction.guild_locale.value if interaction.guild_locale else player
-    server = (chosen and chosen.servers.get(interaction.guild_id or 0)) or server
+    server = chosen.servers.get(interaction.guild_id or 0) or server
     return Readers(language_for(player), language_for(server))
 
 

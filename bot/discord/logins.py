@@ -6,8 +6,7 @@ import time
 
 import discord
 import structlog
-
-from bot.discord.pace import Pace
+from aiolimiter import AsyncLimiter
 
 log = structlog.get_logger(__name__)
 
@@ -19,7 +18,7 @@ SPARE_LOGINS = 200
 
 class Logins:
     def __init__(self) -> None:
-        self._queued, self._sent = Pace(LOGIN_SECONDS), Pace(LOGIN_SECONDS)
+        self._queued, self._sent = AsyncLimiter(1, LOGIN_SECONDS), AsyncLimiter(1, LOGIN_SECONDS)
         # By shard: when its last login was, and how long after that the next may be.
         self._backoffs: dict[int | None, tuple[float, float]] = {}
 
@@ -29,11 +28,11 @@ class Logins:
         if (seconds := last + backoff - time.monotonic()) > 0:
             log.warning("a shard's login waits", shard=shard, seconds=round(seconds))
             await asyncio.sleep(seconds)
-        await self._queued.turn()
+        await self._queued.acquire()
 
     async def about_to_send(self, shard: int | None) -> None:
         """The socket is open by now, so this wait is short: shards queue in `back_off`."""
-        await self._sent.turn()
+        await self._sent.acquire()
         now = time.monotonic()
         last, backoff = self._backoffs.get(shard, (-math.inf, 0.0))
         if now - last > 2 * LONGEST_BACKOFF_SECONDS:

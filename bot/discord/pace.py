@@ -1,27 +1,14 @@
-"""Keeping the bot's own requests under Discord's global rate limit."""
+"""What every request to Discord needs: our User-Agent, and a place under the global rate limit."""
 
-import asyncio
 import math
-import time
+from importlib.metadata import version
 
 import aiohttp
+from aiolimiter import AsyncLimiter
 
 REQUESTS_PER_SECOND, BURST = 40, 6
 """Discord allows a bot 50 a second, over all its processes. The rest is for those that bunch on their way."""
-
-
-class Pace:
-    """Lets callers go on in the order they came, one in `seconds`. After a lull, `burst` go at once."""
-
-    def __init__(self, seconds: float, burst: int = 1) -> None:
-        self._seconds, self._credit = seconds, (burst - 1) * seconds
-        self._next, self._queue = -math.inf, asyncio.Lock()
-
-    async def turn(self) -> None:
-        async with self._queue:
-            if (early := self._next - time.monotonic()) > 0:
-                await asyncio.sleep(early)
-            self._next = max(self._next, time.monotonic() - self._credit) + self._seconds
+USER_AGENT = f"DiscordBot (https://github.com/Rapptz/discord.py, {version('discord.py')}) spiderbot"
 
 
 def paced_requests(share: float) -> aiohttp.TraceConfig:
@@ -29,11 +16,14 @@ def paced_requests(share: float) -> aiohttp.TraceConfig:
 
     `share` is this process's part of the shards. Answers to interactions carry no token and never wait.
     """
-    pace = Pace(1 / (REQUESTS_PER_SECOND * share), math.ceil(BURST * share))
+    burst = math.ceil(BURST * share)
+    limiter = AsyncLimiter(burst, burst / (REQUESTS_PER_SECOND * share))
 
     async def before_request(_: object, __: object, request: aiohttp.TraceRequestStartParams) -> None:
+        # discord.py leaves it off the answers to interactions, and Cloudflare may block those.
+        request.headers.setdefault("User-Agent", USER_AGENT)
         if "Authorization" in request.headers:
-            await pace.turn()
+            await limiter.acquire()
 
     trace = aiohttp.TraceConfig()
     trace.on_request_start.append(before_request)

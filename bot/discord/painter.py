@@ -1,17 +1,17 @@
 """Drawing, off the event loop."""
 
 import asyncio
-from collections import OrderedDict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
+from cachetools import LRUCache
+
 from bot.discord.reply import Picture
-from bot.recent import remember
 from bot.workers.drawing import BoardDrawer
 from bot.workers.errands import FairShare
 from patience.errors import Refusal
-from patience.messages import ENGLISH, Language, msg
+from patience.messages import Language, msg
 from render.scene import Deck, Scene
 from render.text import board_text
 
@@ -26,12 +26,12 @@ class Painter:
         self._slow = ThreadPoolExecutor(1, "pictures")
         self._slow_waiting = 0
         self._share = FairShare()
-        self._first_pictures: OrderedDict[tuple[Scene, Deck], asyncio.Task[Picture]] = OrderedDict()
+        self._first_pictures: LRUCache[tuple[Scene, Deck], asyncio.Task[Picture]] = LRUCache(SHARED_PICTURES)
 
     def warm_up(self) -> None:
         self._boards.warm_up()
 
-    async def board(self, scene: Scene, deck: Deck, language: Language = ENGLISH) -> Picture:
+    async def board(self, scene: Scene, deck: Deck, language: Language) -> Picture:
         scene = replace(scene, language=language)
         return await (self._draw(scene, deck) if scene.moves else self._first_picture(scene, deck))
 
@@ -52,8 +52,7 @@ class Painter:
     async def _first_picture(self, scene: Scene, deck: Deck) -> Picture:
         """Everyone starts a daily or a race from the same picture, so it is drawn once."""
         key, recent = (scene, deck), self._first_pictures
-        drawing = recent.get(key) or asyncio.create_task(self._draw(scene, deck))
-        remember(recent, key, drawing, SHARED_PICTURES)
+        drawing = recent[key] = recent.get(key) or asyncio.create_task(self._draw(scene, deck))
         try:
             return await asyncio.shield(drawing)
         except Exception:

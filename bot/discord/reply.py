@@ -2,23 +2,21 @@
 
 import io
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias
 
 import discord
-from discord import ButtonStyle, ComponentType
+from discord import ButtonStyle
 
-from bot.discord.internals import ReadyView
 from bot.discord.taps import Tap
-from patience.messages import ENGLISH, Language, wordless
+from patience.messages import Language, wordless
 
 MAX_CONTENT, MAX_EMBED = 2000, 4096
 MAX_ALT_TEXT = 1024
 ROW_WIDTH = MAX_ROWS = 5
-_ROW, _BUTTON = ComponentType.action_row.value, ComponentType.button.value
 
 
 class Button(NamedTuple):
@@ -79,7 +77,7 @@ class Reply:
     pings: discord.AllowedMentions | None = None
     """Nobody is pinged unless this names them, and never by an edit."""
 
-    def for_sending(self, language: Language = ENGLISH) -> dict[str, Any]:
+    def for_sending(self, language: Language) -> dict[str, Any]:
         fields = _text_fields(language.say(self.text))
         if self.pings:
             fields["allowed_mentions"] = self.pings
@@ -92,7 +90,7 @@ class Reply:
         return fields
 
     def for_editing(
-        self, language: Language = ENGLISH, attachments: Sequence[discord.Attachment] = ()
+        self, language: Language, attachments: Sequence[discord.Attachment] = ()
     ) -> dict[str, Any]:
         """An edit must list every attachment that is to stay. `attachments` are those of the message."""
         fields: dict[str, Any] = {"content": None, "embed": None, "view": None} | self.for_sending(language)
@@ -145,23 +143,20 @@ def _text_fields(text: str) -> dict[str, Any]:
 
 
 def _view(rows: Sequence[Row], language: Language) -> discord.ui.View:
-    if len(rows) > MAX_ROWS or any(len(row) > ROW_WIDTH for row in rows):
-        raise ValueError("more controls than a message holds")
-    parts = ([_component(part, language.say) for part in row] for row in rows if row)
-    return ReadyView([{"type": _ROW, "components": row} for row in parts])
+    view = discord.ui.View(timeout=None)
+    for number, row in enumerate(filter(None, rows)):
+        for part in row:
+            item = _button(part, language.say) if isinstance(part, Button) else _menu(part, language.say)
+            item.row = number
+            view.add_item(item)
+    # discord.py keeps no stopped view in memory. Taps are routed by their ids, in `client.on_interaction`.
+    view.stop()
+    return view
 
 
-def _component(part: Control, say: Callable[[str], str]) -> Mapping[str, Any]:
-    if not isinstance(part, Button):
-        return ReadyView.described(_menu(part, say))
-    label, tap, style, enabled = part
-    return {
-        "type": _BUTTON,
-        "style": style.value,
-        "disabled": not enabled,
-        "label": say(label),
-        "custom_id": str(tap),
-    }
+def _button(button: Button, say: Callable[[str], str]) -> discord.ui.Item[Any]:
+    label, tap, style, enabled = button
+    return discord.ui.Button(label=say(label), custom_id=str(tap), style=style, disabled=not enabled)
 
 
 def _menu(part: Menu | ChannelMenu | RoleMenu, say: Callable[[str], str]) -> discord.ui.Item[Any]:

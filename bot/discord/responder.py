@@ -11,8 +11,7 @@ import aiohttp
 import discord
 import structlog
 
-from bot.discord.internals import delete_response, respond_with_edit, respond_with_message
-from bot.discord.locales import readers_of
+from bot.discord.locales import Readers
 from bot.discord.reply import Reply
 from bot.discord.uploads import Uploads
 
@@ -43,31 +42,29 @@ class _Stage(Enum):
 
 
 class Sent(NamedTuple):
-    """What it takes to delete a message later. The token is kept in memory only."""
+    """A message, with the interaction's token that can edit or delete it. The token is never stored."""
 
     webhook: discord.Webhook
     expires: float
-    message_id: int | None = None
-    """None for the interaction's original message."""
+    message_id: int
 
-    async def delete(self, client: discord.Client) -> None:
+    async def delete(self) -> None:
         if time.monotonic() < self.expires:
             async with asyncio.timeout(REQUEST_SECONDS):
-                await delete_response(self.webhook, self.message_id)
+                await self.webhook.delete_message(self.message_id)
 
 
 class Responder:
     """As a context, it acknowledges by itself when the answer is slow."""
 
     def __init__(
-        self, interaction: discord.Interaction, lag: float = 0, uploads: Uploads | None = None
+        self, interaction: discord.Interaction, readers: Readers, lag: float, uploads: Uploads
     ) -> None:
-        self._interaction, self._uploads = interaction, uploads or Uploads()
+        self._interaction, self.readers, self._uploads = interaction, readers, uploads
         self._defer_at = time.monotonic() + DEFER_AFTER_SECONDS - lag
-        self.readers = readers_of(interaction)
+        self._expires = time.monotonic() + TOKEN_SECONDS - 10
         self._stage = _Stage.FRESH
         self._speaking = asyncio.Lock()
-        self._original = Sent(interaction.followup, time.monotonic() + TOKEN_SECONDS - 10)
         self._late: asyncio.Task[None] | None = None
         self._missed = False
         self._note: Reply | None = None
@@ -88,13 +85,13 @@ class Responder:
     def attachments(self) -> list[discord.Attachment]:
         """What the tapped message holds now."""
         message = self._interaction.message
-        return self._uploads.attachments_of(message) if message else []
+        return message.attachments if message else []
 
     @property
     def tapped(self) -> Sent:
         """The tapped message. The token reaches it after `update` or `acknowledge`, but not after `send`."""
-        message = self._interaction.message
-        return self._original._replace(message_id=message.id if message else None)
+        assert self._interaction.message
+        return self._sent(self._interaction.message.id)
 
     async def make_sure_of_time(self) -> None:
         """Acknowledge at once an interaction that reached us late. Raise TooLate if Discord has given up."""
@@ -150,14 +147,15 @@ class Responder:
         if self._stage is _thinking(not reply.private) and (reply.private or reply.shared):
             return await self._instead_of_placeholder(reply)
 
-        async def respond() -> bool:
-            await respond_with_message(self._interaction, reply.private, **self._sending(reply))
-            return True
-
-        if not await self._respond(respond, reply, otherwise=_thinking(reply.private)):
-            await _persist(lambda: self._interaction.edit_original_response(**self._editing(reply, [])))
+        interaction = self._interaction
+        response = await self._respond(
+            lambda: interaction.response.send_message(ephemeral=reply.private, **self._sending(reply)),
+            reply,
+            otherwise=_thinking(reply.private),
+        )
+        message_id = response.message_id if response else (await self._edit_original(reply, [])).id
         self._stage = _Stage.ANSWERED
-        return self._original
+        return self._sent(message_id)
 
     async def _announce(self, reply: Reply) -> Sent:
         if self._stage is _Stage.ANSWERED:
@@ -166,7 +164,7 @@ class Responder:
             return await self._instead_of_placeholder(reply)
         response = await self._first(lambda: self._interaction.response.send_message(**self._sending(reply)))
         self._stage = _Stage.ANSWERED
-        return self._original._replace(message_id=response.message_id)
+        return self._sent(response.message_id)
 
     async def _instead_of_placeholder(self, reply: Reply) -> Sent:
         # A first follow-up would fill the placeholder, so that is settled first.
@@ -185,22 +183,23 @@ class Responder:
                 if error.code != MESSAGE_GONE:
                     raise
             else:
-                return self._original
+                return self.tapped
         return await self._send(reply)
 
     async def _edit(self, reply: Reply) -> None:
-        interaction, kept = self._interaction, self.attachments
-        if interaction.message and not reply.keeps_picture:
-            self._uploads.editing(interaction.message)
-        attachments = await self._respond(
-            lambda: respond_with_edit(interaction, **self._editing(reply, kept)), reply, _Stage.ANSWERED
-        )
-        if attachments is None:
-            edited = await _persist(lambda: interaction.edit_original_response(**self._editing(reply, kept)))
-            attachments = edited.attachments
+        response, kept = self._interaction.response, self.attachments
+        if not await self._respond(
+            lambda: response.edit_message(**self._editing(reply, kept)), reply, otherwise=_Stage.ANSWERED
+        ):
+            await self._edit_original(reply, kept)
         self._stage = _Stage.ANSWERED
-        if interaction.message:
-            self._uploads.edited(interaction.message, attachments)
+
+    async def _edit_original(self, reply: Reply, kept: list[discord.Attachment]) -> discord.Message:
+        return await _persist(lambda: self._interaction.edit_original_response(**self._editing(reply, kept)))
+
+    def _sent(self, message_id: int | None) -> Sent:
+        assert message_id, "Discord names the message in its answer to every response that has one"
+        return Sent(self._interaction.followup, self._expires, message_id)
 
     async def _respond(
         self, request: Callable[[], Awaitable[T]], reply: Reply, otherwise: _Stage
@@ -238,7 +237,7 @@ class Responder:
     async def _follow_up(self, reply: Reply) -> Sent:
         followup = self._interaction.followup
         message = await followup.send(ephemeral=reply.private, wait=True, **self._sending(reply))
-        return self._original._replace(message_id=message.id)
+        return self._sent(message.id)
 
     def _sending(self, reply: Reply) -> dict[str, Any]:
         return reply.for_sending(self.readers.of(reply))

@@ -16,9 +16,7 @@ from patience.state import Move, Swap
 
 ANYONE = 0
 AGREED = "agreed"
-# A last argument may say where the button is, for a tap that is made ahead of the picture.
-_ON_KEY, _OFF_KEYS, _ON_A_QUESTION = "k", "b", "q"
-
+_ON_A_QUESTION = "q"
 _NUMBER = "(0|[1-9][0-9]{0,18})"
 _ID = re.compile(rf"s1:([a-z]{{1,12}}):{_NUMBER}:{_NUMBER}:{_NUMBER}((?::[a-z0-9]{{0,19}}){{0,6}})")
 _LARGEST = 2**63 - 1
@@ -120,46 +118,17 @@ class Tap(NamedTuple):
     def swap(self) -> Swap:
         return Swap(*self.move(), self.number(3))
 
-    def on_key(self, pile: int) -> "Tap":
-        """While the keypad waits for a move, its keys need no such mark: each is its move's source."""
-        page = ("0",) if self.action is Action.PICK else ()
-        return self.with_arguments(*self.arguments, *page, f"{_ON_KEY}{pile}")
-
-    def off_keys(self) -> "Tap":
-        return self.with_arguments(*self.arguments, _OFF_KEYS)
-
     def on_a_question(self) -> "Tap":
         """For a keypad's action on a message that isn't the board."""
         return self.with_arguments(*self.arguments, _ON_A_QUESTION)
 
     @property
-    def name(self) -> str:
-        """Tells it from the other buttons of its game."""
-        return ":".join((self.action, str(self.revision), *self.arguments))
-
-    @property
-    def key(self) -> int | None:
-        """The pile whose key plays or asks by this id."""
-        if self.is_marked_key:
-            return read_number(self._mark.removeprefix(_ON_KEY))
-        plain = len(self.arguments) == {Action.MOVE: 3, Action.PICK: 1}.get(self.action)
-        return self.number(0) if plain else None
-
-    @property
-    def is_marked_key(self) -> bool:
-        return self._mark.startswith(_ON_KEY)
-
-    @property
     def is_on_a_question(self) -> bool:
-        return self.action is Action.OFFER or self._mark == _ON_A_QUESTION
+        return self.action is Action.OFFER or _ON_A_QUESTION in self.arguments
 
     @property
     def is_agreed(self) -> bool:
         return AGREED in self.arguments
-
-    @property
-    def _mark(self) -> str:
-        return self.text(len(self.arguments) - 1) if self.arguments else ""
 
 
 def read_tap(custom_id: str) -> Tap:

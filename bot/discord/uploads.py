@@ -1,7 +1,6 @@
 """Pictures on their way to Discord, which may refuse them or take them slowly."""
 
 import time
-from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Hashable
 from dataclasses import replace
 from http import HTTPStatus
@@ -9,9 +8,9 @@ from typing import NamedTuple, TypeVar
 
 import discord
 import structlog
+from cachetools import LRUCache
 
 from bot.discord.reply import Reply, code_block, small
-from bot.recent import remember
 from patience.messages import joined, msg
 
 log = structlog.get_logger(__name__)
@@ -41,8 +40,7 @@ class _Refusals(NamedTuple):
 
 class Uploads:
     def __init__(self) -> None:
-        self._refusals: OrderedDict[Hashable, _Refusals] = OrderedDict()
-        self._attachments: OrderedDict[int, list[discord.Attachment]] = OrderedDict()
+        self._refusals: LRUCache[Hashable, _Refusals] = LRUCache(REMEMBERED)
         self._slow_in_a_row = 0
 
     @property
@@ -68,7 +66,7 @@ class Uploads:
                 raise
             in_a_row = refusals.in_a_row + 1
             next_try = began + PAUSE_SECONDS if in_a_row >= REFUSED_IN_A_ROW else 0
-            remember(self._refusals, key, _Refusals(in_a_row, next_try), REMEMBERED)
+            self._refusals[key] = _Refusals(in_a_row, next_try)
             if in_a_row > 1:
                 return await request(_as_text(reply))
             log.info("Discord refused a picture, so it goes as text", code=error.code)
@@ -76,17 +74,6 @@ class Uploads:
         self._refusals.pop(key, None)
         self._slow_in_a_row = self._slow_in_a_row + 1 if time.monotonic() - began > SLOW_SECONDS else 0
         return result
-
-    def attachments_of(self, message: discord.Message) -> list[discord.Attachment]:
-        """A tap carries its message as it was then, and an earlier tap may have changed the picture since."""
-        return self._attachments.get(message.id, message.attachments)
-
-    def editing(self, message: discord.Message) -> None:
-        """If the edit gets no answer, the next tap will know better than we do."""
-        self._attachments.pop(message.id, None)
-
-    def edited(self, message: discord.Message, attachments: list[discord.Attachment]) -> None:
-        remember(self._attachments, message.id, attachments, REMEMBERED)
 
 
 def _as_text(reply: Reply, why: str = "") -> Reply:

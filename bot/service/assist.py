@@ -12,7 +12,6 @@ from patience.advice import Hint, Solution, Verdict
 from patience.advice.hints import follow, suggest
 from patience.errors import Refusal
 from patience.messages import joined, msg
-from patience.solver.coaching import COACHES
 
 HINT_SECONDS = 1.0
 FINISH_SECONDS = 10
@@ -110,8 +109,8 @@ class Assist:
         if answer := saved.kind.answer(saved):
             return [Hint(answer, msg("does what is asked"), ())], False
         stock = seen_stock(saved)
-        if game.key in COACHES:
+        if game.coach:
             job = partial(jobs.advise, game.key, view, plan, stock=stock)
             if (hints := await self._pool.hint(job, wait_seconds, saved.player_id)) is not None:
                 return hints, False
-        return await asyncio.to_thread(suggest, game, view, plan, stock), game.key in COACHES
+        return await asyncio.to_thread(suggest, game, view, plan, stock), bool(game.coach)

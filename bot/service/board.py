@@ -49,15 +49,12 @@ class Board:
     """With the winning move: by game key, the player's best scores before it."""
     no_hint: bool = False
     """A hint has just found no move that leads anywhere."""
-    opened_by: Ref | None = None
     vote_open: bool = False
     """One player wants to give up a shared game, and another may agree."""
 
     @property
     def ref(self) -> Ref:
-        """The tap's own, if one opened it, so that an action in two transactions stays in its burst."""
-        ref = Ref(self.saved.id, self.saved.revision)
-        return self.opened_by if self.opened_by and self.opened_by == ref else ref
+        return Ref(self.saved.id, self.saved.revision)
 
     @property
     def is_current(self) -> bool:

@@ -1,15 +1,11 @@
 """Moves, deals, undo and the other actions within a game."""
 
-from collections import OrderedDict
+from cachetools import LRUCache
 
-from bot.recent import remember
-from bot.service import bursts
 from bot.service.board import Actor, Board, FillOffer, Ref, SupermoveOffer
-from bot.service.bursts import Dropped, Press
 from bot.service.endings import end_game
 from bot.service.shared_rules import Wish, is_agreed, require_undo
 from bot.service.turns import Turn, Turns, require_moves, skip_would_count
-from data import games
 from data.records import Coaching, Ending
 from patience.advice.choices import resolve
 from patience.advice.commands import read_command
@@ -30,7 +26,7 @@ _VOTES = {
 class Play:
     def __init__(self, turns: Turns) -> None:
         self._turns = turns
-        self._solutions: OrderedDict[tuple[int, View], Reading] = OrderedDict()
+        self._solutions: LRUCache[tuple[int, View], Reading] = LRUCache(_MOST_SOLUTIONS)
         """Where pasted solutions left off, by game and position, since one may come line by line."""
 
     async def board(self, actor: Actor, ref: Ref | None = None) -> Board:
@@ -52,7 +48,7 @@ class Play:
                 if refusal or session.status is Status.WON:
                     break
             if command.reading:
-                remember(self._solutions, (turn.saved.id, session.view), command.reading, _MOST_SOLUTIONS)
+                self._solutions[turn.saved.id, session.view] = command.reading
             if isinstance(refusal, IllegalMove) and command.remark:
                 refusal = IllegalMove(refusal.rule, joined(" ", [refusal.text, command.remark]))
             if refusal and not turn.played:
@@ -155,23 +151,6 @@ class Play:
     async def solution(self, actor: Actor, ref: Ref | None = None) -> Board:
         async with self._turns.take(actor, ref) as turn:
             return await _with_solution(turn)
-
-    async def ask(self, actor: Actor, press: Press, stage: str) -> None:
-        """Note the question that a tap has put, or with no stage, taken back."""
-        async with self._turns.take(actor, press) as turn:
-            bursts.add_question(turn.saved, press.touch, stage, turn.now)
-            await games.save_bursts(turn.connection, turn.saved)
-
-    async def drop_tap(self, actor: Actor, press: Press, why: Dropped | None) -> Board:
-        """End a burst at a tap that isn't played. With no reason, it only repeated the one before."""
-        async with self._turns.take(actor, press) as turn:
-            if why:
-                bursts.stop(turn.saved, press.touch.thumb, why, turn.now)
-                await games.save(turn.connection, turn.saved)
-            else:
-                bursts.stop_after_repeat(turn.saved, press.touch.thumb)
-                await games.save_bursts(turn.connection, turn.saved)
-            return Board(turn.saved, turn.player)
 
 
 async def _as_a_vote(turn: Turn, actor: Actor, wish: Wish) -> Board | None:

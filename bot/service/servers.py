@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from cachetools import LRUCache
+
 from bot.service.clock import Clock
 from bot.service.morning_paper import DailyPost, compile_post
 from data import servers
@@ -15,7 +17,7 @@ class Servers:
     def __init__(self, database: Database, clock: Clock) -> None:
         self._database, self._clock = database, clock
         # Safe to keep: a server belongs to one shard, so only this process changes it.
-        self._public_channels: dict[int, tuple[int, ...]] = {}
+        self._public_channels: LRUCache[int, tuple[int, ...]] = LRUCache(CACHED_SERVERS)
 
     async def get(self, guild: int) -> Server:
         async with self._database.read() as connection:
@@ -32,8 +34,6 @@ class Servers:
         """`channels` are a channel and, for a thread, its parent."""
         if guild not in self._public_channels:
             loaded = (await self.get(guild)).public_channels
-            if len(self._public_channels) >= CACHED_SERVERS:
-                self._public_channels.clear()
             self._public_channels.setdefault(guild, loaded)
         allowed = self._public_channels[guild]
         return not allowed or any(channel in allowed for channel in channels)

@@ -8,7 +8,6 @@ from datetime import datetime, timedelta
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.service.board import Actor, Board, Outdated, Ref, as_anyone
-from bot.service.bursts import Press, Touch, add_action, needs_reading
 from bot.service.clock import Clock
 from bot.service.endings import end_game
 from bot.service.puzzle_rules import judge
@@ -33,8 +32,6 @@ class Turn:
     saved: SavedGame
     now: datetime
     played: list[Step] = field(default_factory=list)
-    touch: Touch | None = None
-    """The tap on the keypad that it answers."""
 
     def __post_init__(self) -> None:
         self._before = self.saved.session.here
@@ -58,8 +55,6 @@ class Turn:
         pause = min(self.now - (saved.acted_at or saved.created_at), LONGEST_THOUGHT)
         saved.played_ms += max(0, pause // timedelta(milliseconds=1))
         saved.acted_at = self.now
-        if self.touch:
-            add_action(saved, self.touch, self._before, self.now)
         if saved.kind.anyone_plays and self.played:
             await credit(self.connection, saved, self.player.id, self._before, self.played, self.now)
         if saved.puzzle and await judge(self.connection, saved, saved.puzzle):
@@ -93,8 +88,7 @@ class Turns:
             if moving_on and ref is None and _gives_way(board):
                 board = await _own_game(connection, board)
             require_open(board.saved)
-            touch = ref.touch if isinstance(ref, Press) else None
-            yield Turn(connection, board.player, board.saved, self.clock(), touch=touch)
+            yield Turn(connection, board.player, board.saved, self.clock())
 
     async def look(self, actor: Actor, ref: Ref | None = None, moving_on: bool = False) -> Board:
         async with self.database.read() as connection:
@@ -125,9 +119,7 @@ class Turns:
             saved.ending = Ending.EXPIRED
         if ref and ref.revision is not None and (ref.revision != saved.revision or saved.ending):
             raise Outdated(Board(saved, player))
-        if isinstance(ref, Press) and needs_reading(saved, ref.touch):
-            raise Outdated(Board(saved, player))
-        return Board(saved, player, opened_by=ref)
+        return Board(saved, player)
 
 
 def _gives_way(board: Board) -> bool:

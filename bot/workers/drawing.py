@@ -5,8 +5,6 @@ Pillow lets go of the GIL for every sprite, and on a busy bot passing it to and 
 
 import asyncio
 import contextlib
-import ctypes
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import structlog
@@ -25,14 +23,13 @@ BOARD_SECONDS = 5
 START_SECONDS = 60
 REST_SECONDS = 60
 """Between a failure and the next start."""
-BOARDS_A_TRIM = 40
 
 
 class BoardDrawer:
     def __init__(self) -> None:
         # One is enough until the process starts, and each thread keeps megabytes that it once used.
         self._thread = ThreadPoolExecutor(1, "boards")
-        self._on_thread = self._in_process = 0
+        self._on_thread = 0
         self._keeper: asyncio.Task[None] | None = None
         self._process: WorkerProcess | None = None
 
@@ -46,9 +43,6 @@ class BoardDrawer:
 
     async def draw(self, scene: Scene, deck: Deck) -> bytes:
         if process := self._process:
-            if self._in_process % BOARDS_A_TRIM == 0:
-                self._thread.submit(_give_back_memory)
-            self._in_process += 1
             try:
                 async with asyncio.timeout(BOARD_SECONDS):
                     png: bytes = await process.send(Lane.SEARCH, board_job(scene, deck), BOARD_SECONDS)
@@ -86,9 +80,3 @@ class BoardDrawer:
                 await process.kill()
         log.warning("the drawing process failed, so boards are drawn on a thread")
         await asyncio.sleep(REST_SECONDS)
-
-
-def _give_back_memory() -> None:
-    """Pictures on their way through leave megabytes of holes in the heap, which glibc keeps unless asked."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)

@@ -10,6 +10,8 @@ from bot.preview.standin.guilds import Channel
 from bot.preview.standin.protocol import MANAGE_SERVER, Impossible
 from bot.workers import drawing
 from patience.games import GAMES
+from tests.loopback.fake_discord import until
+from tests.support.player import Seen
 from tests.support.service import ONE_FROM_WINNING
 
 
@@ -164,3 +166,15 @@ async def test_a_replay_fits_the_upload_limit_and_offers_other_games(bot, ann, f
     fake.store.upload_limit = whole.pictures[0]["size"] - 1
     assert (await ann.slash("replay")).pictures[0]["size"] < whole.pictures[0]["size"]
     assert "Replay: Golf" in (await ann.select(whole, "Another recent game…", "Golf · lost")).text
+
+
+async def test_an_edit_that_arrives_after_a_newer_one_is_put_right(ann, fake):
+    board = await ann.slash("new", deal=1)
+    late = fake.inject("callback", hang=True)
+    first = await ann.press("Deal (5)", board)
+    await until(lambda: late.hits)
+    assert "played nothing" in (await ann.tap("Deal (5)", board)).text
+    newest = await ann.tap("Deal (4)")
+    late.release()
+    await ann.hear(first)
+    assert Seen(fake.messages[board.id]).board == newest.board != ann.replies[0].board

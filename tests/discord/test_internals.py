@@ -2,13 +2,10 @@
 
 import re
 
-import discord
 import pytest
 
 from bot.discord import logins
 from bot.discord.internals import fetch_commands, overwrite_commands
-from bot.discord.reply import Button, Reply
-from bot.discord.taps import Action, Tap
 from bot.preview.standin.gateway import IDENTIFY, RESUME
 from tests.loopback.fake_discord import FakeDiscord, until
 from tests.support.in_process import Bot
@@ -22,7 +19,7 @@ def logins_of(fake, shard):
 
 @pytest.mark.usefixtures("unhurried")
 async def test_a_shard_that_waits_to_log_in_holds_up_no_other(tmp_path, monkeypatch):
-    monkeypatch.setattr(logins, "LOGIN_SECONDS", 0)
+    monkeypatch.setattr(logins, "LOGIN_SECONDS", 0.001)
     async with FakeDiscord(shards=2, ack_deadline=60) as fake, Bot(fake, tmp_path) as bot:
         monkeypatch.setattr(logins, "LOGIN_SECONDS", 200)  # the back-off after each login from now on
         await fake.drop_gateway(0, resumable=False)
@@ -37,12 +34,6 @@ async def test_a_shard_that_waits_to_log_in_holds_up_no_other(tmp_path, monkeypa
         assert bot.client.shards[0].is_closed()
 
 
-async def test_an_old_board_is_deleted_by_discords_name_for_it(ann, fake):
-    await ann.slash("new", deal=1)
-    await ann.slash("board")
-    assert [(r.params["message"], r.status) for r in fake.requests_to("delete")] == [("@original", 204)]
-
-
 async def test_commands_come_and_go_with_fields_that_discord_py_doesnt_know(bot):
     launch = {"name": "launch", "type": 4, "handler": 2}
     await overwrite_commands(bot.client, [launch])
@@ -54,20 +45,21 @@ async def test_a_first_response_is_retried_whole_and_pings_nobody(ann, fake, tro
     fake.inject("callback", 429)
     assert (await ann.slash("new", deal=1)).board
     refused, taken = fake.requests_to("callback")
-    assert (refused.status, taken.status) == (429, 204)
+    assert (refused.status, taken.status) == (429, 200)
     assert (refused.body, refused.uploads) == (taken.body, taken.uploads)
     assert taken.body["data"]["allowed_mentions"] == {"parse": []}
     assert ["rate limited" in warning for warning in trouble.take()] == [True]
-
-
-async def test_a_button_is_described_as_discord_py_would():
-    tap, view = Tap(Action.UNDO, 1, 2, 3), discord.ui.View()
-    view.add_item(discord.ui.Button(label="Undo", custom_id=str(tap), disabled=True))
-    ours = Reply("", [[], [Button("Undo", tap, enabled=False)]]).for_sending()["view"]
-    assert ours.to_components() == view.to_components()
 
 
 def test_no_other_module_reaches_into_discord_py(pytestconfig):
     private = re.compile(r"(client|interaction|tree|shard|message)\.(_|http\b)|^from discord\.(?!app_)", re.M)
     modules = (pytestconfig.rootpath / "bot" / "discord").rglob("*.py")
     assert [path.name for path in modules if private.search(path.read_text("utf-8"))] == ["internals.py"]
+
+
+async def test_every_request_names_itself_as_a_bot(ann, fake):
+    await ann.slash("new", deal=1)
+    await ann.slash("board")
+    await ann.tap("Choose")
+    assert {"callback", "delete"} <= {request.route for request in fake.requests}
+    assert all(request.user_agent.startswith("DiscordBot (") for request in fake.requests)

@@ -44,7 +44,7 @@ def positions(game):
 def keypad_for(game, state, hint=None, always_ask=False):
     saved = SavedGame(LARGEST_ID, LARGEST_ID, None, Origin.RANDOM, Session.begin(game, state), NOON)
     saved.revision, saved.coaching = 99_999, Coaching(hinted=(hint,) if hint else ())
-    return Keypad(Board(saved, Player(LARGEST_ID, always_ask=always_ask)))
+    return Keypad(Board(saved, Player(LARGEST_ID, always_ask=always_ask)), ENGLISH)
 
 
 def enabled(stage):
@@ -143,7 +143,7 @@ async def test_every_stage_keeps_discords_limits_and_its_controls_in_one_place(g
     for state, stages, _ in variants(game):
         lost = game.status(state.view) is Status.LOST
         for rows, prompt in stages:
-            view = Reply(prompt, rows).for_sending()["view"]
+            view = Reply(prompt, rows).for_sending(ENGLISH)["view"]
             check_message({"content": prompt, "components": view.to_components()}, {}, 0)
             # A lost game's last row may wrap, as nothing is tapped in haste there.
             assert all(fits(row, ENGLISH) for row in rows[: -1 if lost else None]), rows

@@ -3,10 +3,11 @@
 import pytest
 
 from bot.discord.reply import MAX_CONTENT, MAX_EMBED, Reply
+from patience.messages import ENGLISH
 
 
 def parts(text):
-    fields = Reply(text).for_editing()
+    fields = Reply(text).for_editing(ENGLISH)
     content, embed = fields["content"] or "", fields["embed"].description if fields["embed"] else ""
     assert len(content) <= MAX_CONTENT and len(embed) <= MAX_EMBED
     return [part for part in (content, embed) if part]

@@ -92,12 +92,3 @@ async def test_while_uploads_are_slow_each_picture_goes_up_once(ann, fake, monke
         before = uploaded(fake)
         assert not (await ann.slash("board")).private
         assert (ann.interaction.callback["type"], uploaded(fake)) == (response, before + 1)
-
-
-async def test_an_edit_of_the_keypad_keeps_the_picture_that_the_message_has_now(ann, fake):
-    """The tap carries the message from before its picture was last replaced."""
-    stale = await ann.slash("new", deal=1)
-    dealt = await ann.tap("Deal (5)")
-    choosing = await ann.forge(stale, dealt.button("Choose")["custom_id"])
-    assert choosing.pictures == dealt.pictures and choosing.rows != dealt.rows
-    assert not fake.requests[-1].uploads

@@ -5,7 +5,6 @@ import time
 
 import pytest
 
-from bot.discord.misses import REACTION_SECONDS
 from tests.faults.impatient import IMPATIENT
 from tests.faults.stores import Postgres, Sqlite, silenceable
 from tests.faults.witness import Witness, cause_of, told
@@ -28,7 +27,6 @@ async def test_a_full_locked_or_lost_database_refuses_moves_until_it_is_back(fak
         async with trouble() as cause:
             assert cause in await cause_of(await typist.send(counts=False), store.bot)
             assert cause in await cause_of(await tapper.send(tap=True, counts=False), store.bot)
-        await asyncio.sleep(2 * REACTION_SECONDS)  # or the tap would be taken for the rest of a burst
         await tapper.moves(tap=True)
         await typist.carries_on()
     await store.bot.restart()

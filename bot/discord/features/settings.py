@@ -62,19 +62,14 @@ _SETTINGS = {
     ),
     "taps": _Setting(
         msg_in("setting", "Taps"),
-        ("always_ask", "fast_keys"),
+        ("always_ask",),
         {
             "quick": (
-                (False, False),
+                False,
                 msg("Taps: play the best move"),
                 msg("Asks when targets are equally good, or a run would be broken"),
             ),
-            "fast": (
-                (False, True),
-                msg("Taps: fast"),
-                msg("The same, and no key is disabled, so you never wait for a picture"),
-            ),
-            "ask": ((True, False), msg("Taps: always ask"), msg("Every tap shows the targets first")),
+            "ask": (True, msg("Taps: always ask"), msg("Every tap shows the targets first")),
         },
     ),
 }

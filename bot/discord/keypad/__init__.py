@@ -4,7 +4,7 @@ Every stage of a game in progress has the same rows, so that nothing moves under
 the keys, then Deal, Undo, Redo and Hint, and last Choose or Cancel with whatever the moment adds.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 from discord import ButtonStyle
@@ -19,7 +19,7 @@ from bot.discord.taps import Action, Tap, UnknownButton
 from bot.discord.teaching import with_teaching
 from bot.service.board import Board
 from patience.advice.effects import Offer
-from patience.messages import ENGLISH, Language, joined, msg
+from patience.messages import Language, joined, msg
 from patience.places import Key
 from patience.state import DEAL, Move, Status
 
@@ -29,15 +29,15 @@ _LEGEND = {Action.SUPERMOVE: msg("⇉ carries a mixed pile"), Action.SWAP: msg("
 
 
 class Keypad:
-    def __init__(self, board: Board, language: Language = ENGLISH, ignoring: Collection[int] = ()) -> None:
-        """The language decides how many buttons fit. The piles of `ignoring` count as no targets."""
-        self.pad = Pad(board, language, ignoring)
+    def __init__(self, board: Board, language: Language) -> None:
+        """The language decides how many buttons fit."""
+        self.pad = Pad(board, language)
         self._board, self._moves = board, self.pad.offers.moves
         self._always_asks = board.player.always_ask and not self.pad.game.one_place_moves
 
-    def opened_by(self, tap: Tap | None) -> Stage:
+    def opened_by(self, tap: Tap) -> Stage:
         """The stage that a tap which plays nothing leads to."""
-        if tap is None or tap.action in (Action.CANCEL, Action.NOTHING):
+        if tap.action in (Action.CANCEL, Action.NOTHING):
             return self.playing()
         if tap.action is Action.PICK:
             return self.picking(tap.number(0), page=tap.number(1) if tap.text(1) else 0)
@@ -58,9 +58,8 @@ class Keypad:
         """Every key asks. The likeliest moves that a tap would pass over have buttons of their own."""
         pad = self.pad
         keys = [self._key(slot, key, None) for slot, key in enumerate(pad.keys)]
-        keys = [_on_key(button, key) for button, key in zip(keys, pad.keys, strict=True)]
         before = {button.tap for button in self.playing().rows[-1]}
-        shown = [offer for offer in self._likeliest if pad.playing(offer).off_keys() in before]
+        shown = [offer for offer in self._likeliest if pad.playing(offer) in before]
         others = pad.offers.passed_over(self._at_once.values(), shown)
         last = filled([pad.cancel()], map(pad.shortcut, others), pad.language)
         prompt = (
@@ -109,10 +108,7 @@ class Keypad:
         """Green gets somewhere, blue asks, and grey only shuffles. With a hint, only its key is green."""
         pad, hint = self.pad, self._board.hint
         if not self._moves[key.pile]:
-            # Where every move takes two taps, the second mustn't have to wait for the picture.
-            is_target = any(move.target == key.pile for moves in self._moves.values() for move in moves)
-            idle = pad.idle(slot, key)
-            return idle._replace(enabled=True) if self._always_asks and is_target else idle
+            return pad.idle(slot, key)
         if hint.source == key.pile if hint else move and pad.makes_progress(move):
             style = ButtonStyle.success
         else:
@@ -126,12 +122,6 @@ class Keypad:
         if hint and self._at_once.get(hint.source) == hint:
             return small(msg("Tap the green **{key}** to play the hint.", key=self.pad.label(hint.source)))
         return ""
-
-
-def _on_key(button: Button, key: Key) -> Button:
-    if button.tap.action is Action.NOTHING or key.pile is None:
-        return button
-    return button._replace(tap=button.tap.on_key(key.pile))
 
 
 def _legend(row: Row) -> str:

@@ -1,6 +1,6 @@
 """What all parts of the keypad work with: the position, its keys, and the ids and labels of moves."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from discord import ButtonStyle
@@ -13,7 +13,7 @@ from patience.advice.offers import Offers
 from patience.cards import card_name
 from patience.messages import ENGLISH, Language, joined, msg
 from patience.places import Key, Kind
-from patience.state import Status, Swap
+from patience.state import Swap
 
 FOUNDATION = "F"
 """In every language, as in the picture and in a typed move."""
@@ -25,10 +25,11 @@ class Stage(NamedTuple):
 
 
 class Pad:
-    def __init__(self, board: Board, language: Language = ENGLISH, ignoring: Collection[int] = ()) -> None:
+    def __init__(self, board: Board, language: Language = ENGLISH) -> None:
         self.board, self.saved, self.language = board, board.saved, language
         self.game, self.view = board.saved.game, board.scene.view
         self.keys = self.game.keypad(self.view)
+        ignoring = range(0)
         if self.saved.puzzle and self.saved.session.here.moves >= len(self.saved.puzzle.solution):
             ignoring = range(len(self.game.places))  # its moves are used up
         self.offers = Offers(self.game, self.view, ignoring)
@@ -44,9 +45,7 @@ class Pad:
         return self.tap(Action.MOVE if offer in self.offers.moves[offer.source] else Action.SUPERMOVE, *offer)
 
     def idle(self, slot: int, key: Key) -> Button:
-        """A key with no move. A fast player may tap it for the move that it is about to have."""
-        live = self.board.player.fast_keys and self.board.scene.status is Status.PLAYING
-        return Button(key.label, self.tap(Action.NOTHING, slot), enabled=live and key.pile is not None)
+        return Button(key.label, self.tap(Action.NOTHING, slot), enabled=False)
 
     def cancel(self) -> Button:
         return Button(msg("Cancel"), self.tap(Action.CANCEL), ButtonStyle.danger)
@@ -61,7 +60,7 @@ class Pad:
         label = joined("", [self.label(offer.source), self.arrow(offer), self.label(offer.target)])
         label = joined(" ", [self.lead(offer), label]) if self.names_its_card(offer) else label
         style = ButtonStyle.success if self.makes_progress(offer) else ButtonStyle.secondary
-        return Button(label, self.playing(offer).off_keys(), style)
+        return Button(label, self.playing(offer), style)
 
     def makes_progress(self, offer: Offer) -> bool:
         """Green is the hint's colour while there is one."""

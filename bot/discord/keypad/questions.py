@@ -31,7 +31,7 @@ def question(pad: Pad, action: Action, prompt: str = "") -> Stage:
     keys = [pad.idle(slot, key)._replace(enabled=False) for slot, key in enumerate(pad.keys)]
     # The button that was tapped agrees too, once the question has been seen.
     middle = [
-        button._replace(tap=agreed.off_keys(), style=ButtonStyle.primary)
+        button._replace(tap=agreed.with_arguments(AGREED, "b"), style=ButtonStyle.primary)
         if button.tap.action is action
         else button
         for button in controls(pad)

@@ -47,7 +47,7 @@ class Targets:
         pad = self._pad
         if move := next((move for move in self._moves if move.target == key.pile), None):
             button = self._button(move, named=pad.names_its_card(move))
-            return button._replace(tap=pad.playing(move).on_key(move.target))
+            return button._replace(tap=pad.playing(move))
         if key.pile == self._source:
             # Beside a card's name the cross would widen its key, and wrap the row.
             label = "✕" if pad.game.pair_total else joined("", ["✕", key.label])
@@ -57,7 +57,11 @@ class Targets:
     def _on_keys(self) -> list[Row] | None:
         """None if a row would wrap, or a move that differs from all the others would have no button."""
         pad, keys = self._pad, self.keys()
-        on_keys = {at: key.tap.move() for at, key in enumerate(keys) if key.tap.is_marked_key}
+        on_keys = {
+            at: key.tap.move()
+            for at, key in enumerate(keys)
+            if key.tap.action in (Action.MOVE, Action.SUPERMOVE)
+        }
         if not all(map(self._fits, pad.key_rows(keys))):
             # There is no room to name a split's card on its key, so the last row does.
             for at in [at for at, move in on_keys.items() if pad.effects.is_split(move)]:
@@ -115,7 +119,7 @@ class Targets:
         if pad.game.pair_total and pad.game.places[offer.target].kind is Kind.FOUNDATION:
             label = pad.game.describe(pad.view, offer)
         style = ButtonStyle.secondary if pad.effects.is_split(offer) else ButtonStyle.success
-        return Button(label, pad.playing(offer).off_keys(), style)
+        return Button(label, pad.tap(pad.playing(offer).action, *offer, "b"), style)
 
     def _prompt(self) -> str:
         long = [offer for offer in self._distinct if len(self._pad.offers.steps(offer)) > 1]

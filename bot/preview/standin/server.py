@@ -29,6 +29,7 @@ class Request:
     path: str
     params: dict[str, str]
     interaction: Interaction | None
+    user_agent: str
     body: Any = None
     uploads: dict[str, bytes] = field(default_factory=dict, repr=False)  # {n: bytes} for each files[n]
     status: int | None = None
@@ -54,7 +55,8 @@ async def _serve(standin: StandIn, route: str, http: web.Request) -> web.Respons
     except (ConnectionError, web.RequestPayloadError):  # the bot died half way through
         return web.Response(status=400)
     interaction = standin.interactions.get(http.match_info.get("token", ""))
-    request = Request(route, http.method, http.path, dict(http.match_info), interaction)
+    agent = http.headers.get("User-Agent", "")
+    request = Request(route, http.method, http.path, dict(http.match_info), interaction, agent)
     standin.requests.append(request)
     try:
         request.body, request.uploads = _parse(http.headers.get("Content-Type", ""), raw)
