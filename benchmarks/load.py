@@ -16,7 +16,7 @@ from statistics import median
 from benchmarks import footprint
 from benchmarks.crowd import Tally
 from benchmarks.harness import Figures, cpu_seconds, heading, measure, running
-from bot.discord.limits import MAX_UNDER_WAY
+from bot.core.limits import MAX_UNDER_WAY
 from tests.discord.test_many_posts import subscribe
 from tests.loopback.fake_discord import FakeDiscord
 from tests.support.in_process import Bot

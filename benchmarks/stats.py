@@ -17,11 +17,11 @@ from functools import partial
 
 from sqlalchemy import insert, text
 
-from bot.service.board import Actor
-from bot.service.clock import utc_now
-from bot.service.lobby import NewGame
-from bot.service.opening import open_service
-from bot.service.rankings import Period, Ranking
+from bot.core.board import Actor
+from bot.core.clock import utc_now
+from bot.core.lobby import NewGame
+from bot.features.rankings.service import Period, Ranking
+from bot.opening import open_service
 from bot.settings import Settings
 from data import codec
 from data.schema import daily_entries, games

@@ -8,7 +8,7 @@ from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Proc
 
 from bot.service import Service
 from bot.settings import Settings, SettingsProblem
-from data import installation
+from data.queries import installation
 
 _TEXT_FORMAT = "text/plain; version=0.0.4; charset=utf-8"
 

@@ -53,7 +53,7 @@ def _asyncpg_query(url: URL) -> dict[str, Any]:
 
 
 class Database:
-    """Get one from `data.migrate.open_database`."""
+    """Get one from `data.admin.migrate.open_database`."""
 
     def __init__(self, url: str, pooled: bool = False) -> None:
         """`pooled`: PostgreSQL is behind a pooler, such as PgBouncer in transaction mode."""

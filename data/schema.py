@@ -187,7 +187,7 @@ shares = Table(
     Column("channel_id", BigInteger, primary_key=True),
 )
 
-# A final game's reviews. The figures that /stats adds up are columns; data/reviews.py spells the rest.
+# A final game's reviews. What /stats adds up is in columns; data/queries/reviews.py spells the rest.
 reviews = Table(
     "reviews",
     metadata,

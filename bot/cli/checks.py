@@ -18,10 +18,10 @@ from bot.workers.pool import COMPILE_SECONDS
 from bot.workers.process import WorkerFailed, WorkerProcess
 from bot.workers.protocol import Lane
 from bot.workers.solver_jobs import why_no_solver
-from data.checkup import examine
-from data.direct import Location, cause_of
+from data.admin.checkup import examine
+from data.admin.direct import Location, cause_of
+from data.admin.formats import Formats
 from data.errors import DatabaseProblem
-from data.formats import Formats
 from patience.advice import Verdict
 from patience.games import GAMES
 
@@ -77,7 +77,7 @@ async def _settings(_: Settings) -> Findings:
 async def _token(settings: Settings) -> Findings:
     if settings.discord_token is None:
         raise SettingsProblem(NO_TOKEN)
-    from bot.discord.checkup import ask_discord
+    from bot.discord.gateway.checkup import ask_discord
 
     account = await ask_discord(settings.discord_token.get_secret_value())
     yield Finding(Grade.OK, f"Discord knows it as {account.name}. Invite it with {account.invite_link}")

@@ -43,7 +43,7 @@ def play(
     ] = None,
 ) -> None:
     """Play in the terminal, with no account. With no flag it goes on with your game."""
-    from bot.service.lobby import NewGame
+    from bot.core.lobby import NewGame
     from bot.terminal.game import play_in_terminal
 
     with one_line_errors():

@@ -97,8 +97,8 @@ def _as_json(game: Game, report: Report) -> str:
 
 
 def _as_text(game: Game, views: list[View], report: Report) -> str:
-    from bot.words import grades
-    from bot.words.plans import typed_steps
+    from bot.core.words.plans import typed_steps
+    from bot.features.reviews import words as grades
     from render.scene import Scene
     from render.text import board_text
 

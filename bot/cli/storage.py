@@ -16,8 +16,8 @@ from bot.settings import load_settings
 from data.errors import DatabaseProblem
 
 if TYPE_CHECKING:
-    from data.copy import Contents, Progress
-    from data.direct import Location
+    from data.admin.copy import Contents, Progress
+    from data.admin.direct import Location
 
 T = TypeVar("T")
 
@@ -33,9 +33,9 @@ def backup(
     ] = None,
 ) -> None:
     """Write a checked copy of the database to a file. The bot can go on running."""
-    from data.backup import back_up
-    from data.direct import explained
-    from data.formats import Formats
+    from data.admin.backup import back_up
+    from data.admin.direct import explained
+    from data.admin.formats import Formats
 
     with one_line_errors(), explained("Can't back up", "No backup was written."):
         location, path = _configured_database(), _file(file or ".")
@@ -52,9 +52,9 @@ def restore(
     discard: Annotated[bool, typer.Option("--discard", help="Keep no copy of what is replaced.")] = False,
 ) -> None:
     """Replace the database with a backup, keeping a copy of what it held. Stop the bot first."""
-    from data import backup
-    from data.direct import explained
-    from data.formats import Formats
+    from data.admin import backup
+    from data.admin.direct import explained
+    from data.admin.formats import Formats
 
     with one_line_errors(), explained("Can't restore", "Nothing was changed."):
         location, path = _configured_database(), _file(file)
@@ -72,9 +72,9 @@ def copy_db(
     target: Annotated[str, typer.Argument(metavar="TO", help="The same. It must hold no data.")],
 ) -> None:
     """Copy everything to another database, such as from SQLite to PostgreSQL. Stop the bot first."""
-    from data.copy import copy_database
-    from data.direct import explained, is_in_use
-    from data.formats import Formats
+    from data.admin.copy import copy_database
+    from data.admin.direct import explained, is_in_use
+    from data.admin.formats import Formats
 
     with one_line_errors(), explained("Can't copy", "Nothing was copied."):
         if context.args:  # typer's own refusal would quote them, password and all
@@ -90,13 +90,13 @@ def copy_db(
 
 
 def _configured_database() -> "Location":
-    from data.direct import Location
+    from data.admin.direct import Location
 
     return Location.parse(load_settings().database_url.get_secret_value())
 
 
 def _database(address: str, name: str) -> "Location":
-    from data.direct import Location
+    from data.admin.direct import Location
 
     if not _URL_LIKE.search(address):
         return Location.of_file(Path(address))

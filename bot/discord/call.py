@@ -6,16 +6,16 @@ from typing import TypeAlias
 
 import discord
 
-from bot.discord.edits import Edits
-from bot.discord.limits import Limits
-from bot.discord.live import LiveBoards
+from bot.core.board import Actor, Board, Moderator
+from bot.core.limits import Limits
+from bot.core.taps import Tap, UnknownButton
+from bot.discord.board.edits import Edits
+from bot.discord.board.live import LiveBoards
 from bot.discord.locales import readers_of
-from bot.discord.painter import Painter
-from bot.discord.reply import Reply
-from bot.discord.responder import Responder
-from bot.discord.taps import Tap, UnknownButton
+from bot.discord.replies.painter import Painter
+from bot.discord.replies.reply import Reply
+from bot.discord.replies.responder import Responder
 from bot.service import Service
-from bot.service.board import Actor, Board, Moderator
 from data.records import Player
 from patience.errors import Refusal
 from patience.messages import Language, msg

@@ -6,19 +6,19 @@ import discord
 import structlog
 from discord import app_commands
 
+from bot.core.taps import ANYONE, Action, read_tap
 from bot.discord.call import Call
-from bot.discord.certificates import TrustingTheSystem
 from bot.discord.dispatch import Dispatcher
 from bot.discord.features import COMMANDS, TAPS
-from bot.discord.internals import IndependentShards
+from bot.discord.gateway.certificates import TrustingTheSystem
+from bot.discord.gateway.internals import IndependentShards
+from bot.discord.gateway.logins import Logins, spare_logins
+from bot.discord.gateway.requests import paced_requests
+from bot.discord.gateway.sync import sync_commands
 from bot.discord.locales import Descriptions
-from bot.discord.logins import Logins, spare_logins
-from bot.discord.pace import paced_requests
-from bot.discord.posts import INVITE_PERMISSIONS, Poster
-from bot.discord.race_posts import RacePosts
-from bot.discord.refusals import bystander_reply
-from bot.discord.sync import sync_commands
-from bot.discord.taps import ANYONE, Action, read_tap
+from bot.discord.replies.refusals import bystander_reply
+from bot.features.daily_post.poster import INVITE_PERMISSIONS, Poster
+from bot.features.races.posts import RacePosts
 from bot.monitoring import Metrics
 from bot.service import Service
 from bot.settings import Settings

@@ -11,16 +11,16 @@ import discord
 import structlog
 from discord import app_commands
 
+from bot.core.limits import Busy, Lag, Limits, TooFast
+from bot.discord.board.edits import Edits
+from bot.discord.board.live import LiveBoards
 from bot.discord.call import Call
-from bot.discord.edits import Edits
-from bot.discord.limits import Busy, Lag, Limits, TooFast
-from bot.discord.live import LiveBoards
 from bot.discord.locales import readers_of
-from bot.discord.painter import Painter
-from bot.discord.refusals import refusal_reply
-from bot.discord.reply import Reply
-from bot.discord.responder import Responder, TooLate
-from bot.discord.uploads import Uploads
+from bot.discord.replies.painter import Painter
+from bot.discord.replies.refusals import refusal_reply
+from bot.discord.replies.reply import Reply
+from bot.discord.replies.responder import Responder, TooLate
+from bot.discord.replies.uploads import Uploads
 from bot.monitoring import Metrics
 from bot.service import Service
 from data.errors import UnreadableGame

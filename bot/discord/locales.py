@@ -7,10 +7,10 @@ import discord
 from babel import Locale
 from discord import app_commands
 
-from bot.discord.reply import Option, Reply
-from bot.discord.taps import UnknownButton
+from bot.core.taps import UnknownButton
+from bot.discord.replies.reply import Option, Reply
+from bot.features.settings.languages import ChosenLanguages
 from bot.languages import language_for, languages
-from bot.service.chosen_languages import ChosenLanguages
 from patience.messages import Language
 
 T = TypeVar("T")

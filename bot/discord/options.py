@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from discord import app_commands
 
-from bot.discord.reply import Option
+from bot.discord.replies.reply import Option
 from patience.games import GAMES
 
 game_choices = app_commands.choices(

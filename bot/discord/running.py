@@ -14,15 +14,16 @@ import aiohttp
 import discord
 import structlog
 
+from bot import upkeep
+from bot.core.chores import repeat
+from bot.core.clock import Clock, utc_now
 from bot.discord.client import SpiderClient
-from bot.discord.features.reminders import send_reminders
-from bot.discord.logins import LONGEST_BACKOFF_SECONDS
+from bot.discord.gateway.logins import LONGEST_BACKOFF_SECONDS
+from bot.features.reminders.commands import send_reminders
+from bot.features.settings.languages import REFRESH_SECONDS
 from bot.monitoring import Metrics, serve_monitoring
-from bot.service import Service, upkeep
-from bot.service.chores import repeat
-from bot.service.chosen_languages import REFRESH_SECONDS
-from bot.service.clock import Clock, utc_now
-from bot.service.opening import open_service
+from bot.opening import open_service
+from bot.service import Service
 from bot.settings import Settings, SettingsProblem
 
 log = structlog.get_logger(__name__)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
+from bot.core.chores import MovableClock
 from bot.preview import cast
 from bot.preview.standin.guilds import Channel, Role
 from bot.preview.standin.interactions import Interaction
@@ -12,8 +13,7 @@ from bot.preview.standin.protocol import APP_ID, Json
 from bot.preview.standin.server import Request
 from bot.preview.standin.users import StandInWithUsers
 from bot.preview.standin.world import GUILD
-from bot.service.chores import MovableClock
-from data.files import staged
+from data.admin.files import staged
 
 HISTORY = 2000
 

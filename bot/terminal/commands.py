@@ -6,15 +6,15 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import TypeVar
 
+from bot.core.board import Actor, Board, NeedsConfirmation, SupermoveOffer
+from bot.core.lobby import NewGame, game_for
+from bot.core.words.boards import shared_result
+from bot.core.words.help import COMMANDS, how_to_play
+from bot.features.reviews.words import verdict_line
+from bot.features.stats.words import record_lines
 from bot.service import Service
-from bot.service.board import Actor, Board, NeedsConfirmation, SupermoveOffer
-from bot.service.lobby import NewGame, game_for
 from bot.terminal.reviews import Reviews
 from bot.terminal.screen import Screen
-from bot.words.boards import shared_result
-from bot.words.grades import verdict_line
-from bot.words.help import COMMANDS, how_to_play
-from bot.words.stats import record_lines
 from patience.advice.difficulty import Difficulty
 from patience.errors import Refusal
 from patience.messages import joined, msg, msg_in

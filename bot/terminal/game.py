@@ -9,8 +9,8 @@ from pathlib import Path
 
 import structlog
 
-from bot.service.lobby import NewGame
-from bot.service.opening import open_service
+from bot.core.lobby import NewGame
+from bot.opening import open_service
 from bot.settings import Settings
 from bot.terminal.commands import Commands
 from bot.terminal.screen import Screen

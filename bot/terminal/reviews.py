@@ -4,13 +4,13 @@ import sys
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeAlias
 
+from bot.core.board import Actor, NeedsConfirmation
+from bot.core.words.plans import typed_steps
+from bot.features.reviews import words as grades
+from bot.features.reviews.hindsight_words import heading, review_text
+from bot.features.reviews.history import PastGame
 from bot.service import Service
-from bot.service.board import Actor, NeedsConfirmation
-from bot.service.history import PastGame
 from bot.terminal.screen import Screen
-from bot.words import grades
-from bot.words.plans import typed_steps
-from bot.words.reviews import heading, review_text
 from patience.advice.grades import MOMENTS, is_graded
 from patience.errors import Refusal
 from patience.messages import msg, percent, plural

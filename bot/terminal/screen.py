@@ -9,13 +9,13 @@ from pathlib import Path
 
 from babel import default_locale
 
+from bot.core.board import Board
+from bot.core.words import boards as words
+from bot.core.words.help import first_game
+from bot.core.words.plans import typed_steps
+from bot.core.words.wins import win_lines
 from bot.languages import language_for
-from bot.service.board import Board
 from bot.terminal.table import table_lines, table_width
-from bot.words import boards as words
-from bot.words.help import first_game
-from bot.words.plans import typed_steps
-from bot.words.wins import win_lines
 from patience.errors import Refusal
 from patience.messages import ENGLISH, joined, msg, wordless
 from render.board import render_board

@@ -1,4 +1,4 @@
-"""Alembic runs this inside the transaction that `data.migrate` has opened."""
+"""Alembic runs this inside the transaction that `data.admin.migrate` has opened."""
 
 from alembic import context
 

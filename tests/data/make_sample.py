@@ -16,14 +16,15 @@ from pathlib import Path
 
 from sqlalchemy import select
 
-from bot.service.board import Actor, Ref
-from bot.service.lobby import NewGame
-from bot.service.race_starts import Terms, Venue
+from bot.core.board import Actor, Ref
+from bot.core.lobby import NewGame
+from bot.features.races.starts import Terms, Venue
 from bot.workers import jobs
-from data import games, schema
+from data import schema
 from data.days import DAY
-from data.puzzles import add as add_puzzles
-from data.reminders import Reminder
+from data.queries import games
+from data.queries.puzzles import add as add_puzzles
+from data.queries.reminders import Reminder
 from patience.games import GAMES
 from patience.puzzles import shipped
 from patience.state import Status

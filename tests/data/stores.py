@@ -12,13 +12,13 @@ import pytest
 from sqlalchemy import NullPool, select
 from sqlalchemy.ext.asyncio import create_async_engine
 
-from bot.service.opening import open_service
+from bot.opening import open_service
 from bot.settings import Settings
-from data.copy import copy_database
+from data.admin.copy import copy_database
+from data.admin.direct import Location
+from data.admin.formats import MIGRATIONS, Formats
+from data.admin.migrate import open_database
 from data.database import parse_url
-from data.direct import Location
-from data.formats import MIGRATIONS, Formats
-from data.migrate import open_database
 from data.schema import metadata
 from tests.support.clock import Clock
 from tests.support.postgres import postgres_url

@@ -10,13 +10,13 @@ from contextlib import closing
 
 import pytest
 
-from bot.service.board import Actor
-from bot.service.lobby import NewGame
-from data import copy
-from data.backup import back_up, restore
-from data.direct import Location
+from bot.core.board import Actor
+from bot.core.lobby import NewGame
+from data.admin import copy
+from data.admin.backup import back_up, restore
+from data.admin.direct import Location
+from data.admin.formats import Formats
 from data.errors import DatabaseProblem
-from data.formats import Formats
 from patience.state import DEAL
 from tests.data.stores import (
     ADD_A_COLUMN,

@@ -5,11 +5,11 @@ import itertools
 import pytest
 from sqlalchemy import inspect
 
-from data import copy
-from data.copy import copy_database
-from data.direct import Location
+from data.admin import copy
+from data.admin.copy import copy_database
+from data.admin.direct import Location
+from data.admin.formats import Formats
 from data.errors import DatabaseProblem
-from data.formats import Formats
 from tests.data.stores import (
     ENGINES,
     FORMATS,

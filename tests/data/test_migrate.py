@@ -12,8 +12,8 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from sqlalchemy import inspect
 
+from data.admin.formats import MIGRATIONS
 from data.errors import DatabaseProblem
-from data.formats import MIGRATIONS
 from data.schema import metadata
 from tests.data.stores import (
     ADD_A_COLUMN,
@@ -42,7 +42,7 @@ REBUILD_GAMES = (
 )
 OPEN_ON_A_SIGN = """
 import asyncio, pathlib, sys
-from data.migrate import open_database
+from data.admin.migrate import open_database
 async def main():
     await (await open_database(sys.argv[1], pathlib.Path(sys.argv[2]))).close()
 print(flush=True)

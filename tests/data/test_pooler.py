@@ -6,13 +6,13 @@ import shutil
 import pytest
 from sqlalchemy import func, select, text
 
-from bot.service.board import Actor
-from bot.service.lobby import NewGame
-from data.backup import back_up, restore
-from data.checkup import examine
-from data.copy import copy_database
-from data.direct import Location, is_in_use, is_pooled, snapshot
-from data.migrate import open_database
+from bot.core.board import Actor
+from bot.core.lobby import NewGame
+from data.admin.backup import back_up, restore
+from data.admin.checkup import examine
+from data.admin.copy import copy_database
+from data.admin.direct import Location, is_in_use, is_pooled, snapshot
+from data.admin.migrate import open_database
 from tests.data.stores import ADD_A_COLUMN, FORMATS, SAMPLE, dump, next_release, service_on, start_and_stop
 from tests.support.pgbouncer import pooled_url
 from tests.support.postgres import postgres_url

@@ -5,8 +5,8 @@ from datetime import datetime
 
 import pytest
 
-from bot.service.board import Actor, Moderator, Ref
-from bot.service.lobby import NewGame
+from bot.core.board import Actor, Moderator, Ref
+from bot.core.lobby import NewGame
 from patience.games import GAMES
 from patience.session import replay
 from patience.state import Status

@@ -5,10 +5,10 @@ import random
 
 import pytest
 
-from bot.service.board import Actor, Outdated, Ref
-from bot.service.lobby import NewGame
-from data import games
+from bot.core.board import Actor, Outdated, Ref
+from bot.core.lobby import NewGame
 from data.errors import SaveConflict
+from data.queries import games
 from patience.errors import Refusal
 from patience.games import GAMES
 from patience.session import Session

@@ -10,8 +10,9 @@ import pytest
 from sqlalchemy import event, text
 from sqlalchemy.exc import IntegrityError
 
-from data import installation, sqlite
-from data.migrate import open_database
+from data import sqlite
+from data.admin.migrate import open_database
+from data.queries import installation
 
 SLOW_QUERY = text(
     "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 200000) SELECT max(i) FROM n"

@@ -9,8 +9,8 @@ import pytest
 from discord.app_commands import Command
 from structlog.testing import capture_logs
 
-from bot.discord import responder
-from bot.discord.reply import Reply
+from bot.discord.replies import responder
+from bot.discord.replies.reply import Reply
 from bot.preview.standin.protocol import LOADING
 from tests.loopback import openapi
 from tests.loopback.fake_discord import FakeDiscord

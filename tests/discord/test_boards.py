@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from bot.discord import responder
+from bot.discord.replies import responder
 from bot.preview.standin.guilds import Channel
 from bot.preview.standin.protocol import MANAGE_SERVER, Impossible
 from bot.workers import drawing

@@ -12,8 +12,8 @@ import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer as Server
 
-from bot.discord.certificates import TrustingTheSystem
 from bot.discord.client import SpiderClient
+from bot.discord.gateway.certificates import TrustingTheSystem
 
 MAKE = (
     "openssl req -x509 -newkey ed25519 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"

@@ -3,7 +3,7 @@
 import re
 from datetime import UTC, datetime
 
-from bot.words.help import COST_OF_A_HINT
+from bot.core.words.help import COST_OF_A_HINT
 from tests.support.player import Player
 from tests.support.process import BotProcess
 from tests.support.service import ONE_FROM_LOSING, ONE_FROM_WINNING, set_daily

@@ -1,11 +1,11 @@
-"""What bot/discord/internals.py relies on in discord.py. A failure here means that it has moved."""
+"""What bot/discord/gateway/internals.py relies on in discord.py. A failure here means that it has moved."""
 
 import re
 
 import pytest
 
-from bot.discord import logins
-from bot.discord.internals import fetch_commands, overwrite_commands
+from bot.discord.gateway import logins
+from bot.discord.gateway.internals import fetch_commands, overwrite_commands
 from bot.preview.standin.gateway import IDENTIFY, RESUME
 from tests.loopback.fake_discord import FakeDiscord, until
 from tests.support.in_process import Bot
@@ -53,7 +53,9 @@ async def test_a_first_response_is_retried_whole_and_pings_nobody(ann, fake, tro
 
 def test_no_other_module_reaches_into_discord_py(pytestconfig):
     private = re.compile(r"(client|interaction|tree|shard|message)\.(_|http\b)|^from discord\.(?!app_)", re.M)
-    modules = (pytestconfig.rootpath / "bot" / "discord").rglob("*.py")
+    modules = [
+        p for part in ("discord", "features") for p in (pytestconfig.rootpath / "bot" / part).rglob("*.py")
+    ]
     assert [path.name for path in modules if private.search(path.read_text("utf-8"))] == ["internals.py"]
 
 

@@ -7,12 +7,12 @@ from random import Random
 import pytest
 from discord import ButtonStyle
 
-from bot.discord.keypad import Keypad
-from bot.discord.keypad.widths import fits
-from bot.discord.reply import Reply
-from bot.discord.taps import Action, read_tap
+from bot.core.board import Board
+from bot.core.taps import Action, read_tap
+from bot.discord.board.keypad import Keypad
+from bot.discord.board.keypad.widths import fits
+from bot.discord.replies.reply import Reply
 from bot.preview.standin.limits import check_message
-from bot.service.board import Board
 from data.records import Coaching, Origin, Player, SavedGame
 from patience.advice.choices import distinct_moves
 from patience.cards import suit

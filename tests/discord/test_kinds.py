@@ -5,13 +5,14 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import update
 
-from bot.discord.taps import Action, Tap
-from bot.service.board import Actor, Ref
-from bot.service.lobby import make_current
-from data import games, players, schema, shared_games
+from bot.core.board import Actor, Ref
+from bot.core.lobby import make_current
+from bot.core.taps import Action, Tap
+from data import schema
 from data.kinds import KINDS, Origin
+from data.queries import games, players, shared_games
+from data.queries.shared_games import SharedGame
 from data.records import SavedGame
-from data.shared_games import SharedGame
 from patience.games import GAMES
 from patience.session import Session
 from patience.state import DEAL

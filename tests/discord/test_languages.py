@@ -4,11 +4,11 @@ from functools import partial
 
 import pytest
 
-from bot.discord.reply import Button, Reply
-from bot.discord.taps import Action, Tap, read_tap
+from bot.core.board import Actor
+from bot.core.taps import Action, Tap, read_tap
+from bot.discord.replies.reply import Button, Reply
 from bot.languages import languages
 from bot.preview.standin.protocol import ADMINISTRATOR, MANAGE_SERVER, components_in
-from bot.service.board import Actor
 from patience.messages import msg
 from tests.loopback.fake_discord import GUILD
 from tests.support.discord_limits import COMMAND, DESCRIPTION, LABEL, command_words, too_long_in_translation

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.service.board import Actor
+from bot.core.board import Actor
 from patience.games import GAMES
 from patience.lessons import lessons
 from tests.loopback.fake_discord import GUILD

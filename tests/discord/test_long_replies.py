@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.discord.reply import MAX_CONTENT, MAX_EMBED, Reply
+from bot.discord.replies.reply import MAX_CONTENT, MAX_EMBED, Reply
 from patience.messages import ENGLISH
 
 

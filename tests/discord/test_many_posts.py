@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import pytest
 
-from bot.discord import outbox
-from bot.discord.outbox import Outbox
-from bot.discord.reply import Picture, Reply
-from bot.discord.uploads import Uploads
+from bot.discord.replies import outbox
+from bot.discord.replies.outbox import Outbox
+from bot.discord.replies.reply import Picture, Reply
+from bot.discord.replies.uploads import Uploads
 from bot.preview.standin.protocol import ATTACH_FILES, POSTING
 from patience.messages import ENGLISH
 from tests.loopback.fake_discord import CHANNEL, until

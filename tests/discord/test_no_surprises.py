@@ -109,7 +109,7 @@ async def test_so_does_a_finish_that_counts_as_one(bot, ann):
 async def test_a_hint_that_finds_nothing_comes_with_the_ways_out(bot, monkeypatch, typed):
     ann = await bot.seat(spider_table("KH 7S", "8S", "8S", "9S", "KS 2H", "3H", *KINGS))
     await ann.move("5 6")
-    monkeypatch.setattr("bot.service.assist.suggest", lambda *_: [])
+    monkeypatch.setattr("bot.core.assist.suggest", lambda *_: [])
     for _ in range(2):
         seen = await (ann.slash("hint") if typed else ann.tap("Hint"))
         assert "no move that leads anywhere" in seen.text and {"Undo", "Restart", "Resign"} < {*seen.enabled}

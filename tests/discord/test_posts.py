@@ -4,8 +4,8 @@ import asyncio
 
 import pytest
 
+from bot.core.board import Actor
 from bot.preview.standin.protocol import MANAGE_SERVER, POSTING, SEND_MESSAGES, VIEW_CHANNEL
-from bot.service.board import Actor
 from patience.games import GAMES
 from patience.session import replay
 from patience.text.positions import write_position

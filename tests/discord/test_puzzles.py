@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from bot.service.board import Actor
+from bot.core.board import Actor
 from patience.puzzles import shipped
 from patience.state import DEAL
 from tests.loopback.fake_discord import GUILD
@@ -14,7 +14,7 @@ FEW = shipped()[:40]
 
 @pytest.fixture(autouse=True)
 def _a_small_stock(monkeypatch):
-    monkeypatch.setattr("bot.service.puzzles.shipped", lambda: FEW)
+    monkeypatch.setattr("bot.features.puzzles.service.shipped", lambda: FEW)
 
 
 async def puzzle_of(bot, player):

@@ -4,9 +4,9 @@ import asyncio
 
 import pytest
 
-from bot.discord import responder
-from bot.service.board import Actor
-from bot.service.race_starts import Venue
+from bot.core.board import Actor
+from bot.discord.replies import responder
+from bot.features.races.starts import Venue
 from tests.loopback.fake_discord import GUILD
 from tests.support.races import now_shown, stock
 from tests.support.service import ONE_FROM_WINNING, ranked

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import pytest
 
-from bot.discord import responder
-from bot.discord.taps import read_tap
-from bot.service.board import Actor
+from bot.core.board import Actor
+from bot.core.taps import read_tap
+from bot.discord.replies import responder
 from tests.loopback.fake_discord import GUILD
 from tests.support.races import now_shown, stock
 from tests.support.service import ONE_FROM_WINNING, ranked

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.discord.features.reminders import send_what_is_due
+from bot.features.reminders.commands import send_what_is_due
 from tests.support.player import Seen
 from tests.support.service import set_daily
 

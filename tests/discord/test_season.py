@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from bot.discord.names import plain
-from bot.service.board import Actor
+from bot.core.board import Actor
+from bot.core.names import plain
 from tests.discord.test_stats import play, standings
 from tests.support.service import ONE_FROM_LOSING, ranked, set_daily
 

@@ -2,8 +2,8 @@
 
 import re
 
-from bot.service.board import Actor
-from bot.service.lobby import NewGame
+from bot.core.board import Actor
+from bot.core.lobby import NewGame
 from patience.games import GAMES
 from patience.state import DEAL
 from tests.support.service import ONE_FROM_WINNING, ranked, set_daily

@@ -4,8 +4,8 @@ from random import Random
 
 import pytest
 
+from bot.core.taps import Action, Tap, UnknownButton, read_tap
 from bot.discord.features import TAPS
-from bot.discord.taps import Action, Tap, UnknownButton, read_tap
 from bot.preview.standin.protocol import MANAGE_SERVER
 from tests.support.service import ONE_FROM_LOSING, set_daily
 from tests.support.tables import MIXED_PILE

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from bot.discord import responder
+from bot.discord.replies import responder
 from bot.preview.standin.protocol import MANAGE_MESSAGES
-from data import deals
+from data.queries import deals
 from data.records import ProvenDeal
 from patience.games import GAMES
 from tests.support.service import position

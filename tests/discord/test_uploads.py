@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from bot.discord import responder, uploads
+from bot.discord.replies import responder, uploads
 from bot.preview.standin.protocol import DEFER_REPLY, DEFER_UPDATE, REPLY
 from tests.loopback.faults import EVERY_ROUTE
 from tests.support.service import ONE_FROM_WINNING

@@ -7,9 +7,10 @@ from functools import partial
 
 import pytest
 
-from bot.discord import limits, responder
-from bot.discord.painter import MAX_SLOW_PICTURES, Painter
-from bot.service.board import Actor
+from bot.core import limits
+from bot.core.board import Actor
+from bot.discord.replies import responder
+from bot.discord.replies.painter import MAX_SLOW_PICTURES, Painter
 from bot.workers.errands import Priority
 from tests.loopback.fake_discord import until
 from tests.support import pool_jobs

@@ -8,8 +8,9 @@ from random import Random
 from sqlalchemy import select
 
 from bot.preview.standin.protocol import components_in
-from data import deals, schema
-from data.migrate import open_database
+from data import schema
+from data.admin.migrate import open_database
+from data.queries import deals
 from data.records import ProvenDeal
 from patience.games import GAMES
 from tests.faults import actions

@@ -1,7 +1,7 @@
 """The bot with its long waits cut to a second or two, for the tests that sit them out."""
 
 from bot.__main__ import main
-from bot.discord import responder
+from bot.discord.replies import responder
 from data import database
 
 IMPATIENT = ("tests.faults.impatient", "run")

@@ -3,8 +3,8 @@ import math
 from collections import Counter
 from types import SimpleNamespace
 
-from bot.discord import limits
-from bot.discord.limits import MAX_UNDER_WAY
+from bot.core import limits
+from bot.core.limits import MAX_UNDER_WAY
 from bot.settings import Settings
 from bot.workers.drawing import BoardDrawer
 from patience.games import DEFAULT_DAILY, GAMES

@@ -1,7 +1,7 @@
 """The bot with timers too long for a slow machine to set off. `FakeDiscord.delayed` does that instead."""
 
 from bot.__main__ import main
-from bot.discord import responder
+from bot.discord.replies import responder
 
 UNHURRIED = ("tests.faults.unhurried", "run")
 DEFER_AFTER_SECONDS, ACK_DEADLINE = 100, 300

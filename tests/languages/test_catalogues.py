@@ -87,7 +87,7 @@ def test_updating_keeps_what_is_translated_and_a_second_update_changes_nothing(t
     monkeypatch.setattr(catalogues, "CATALOGUES", tmp_path)
     changed = Catalog()
     for text in ("You won!", "There is nothing left to redo.", "Zugzwang 12345"):
-        changed.add(text, locations=[("bot/words/wins.py", 7)])
+        changed.add(text, locations=[("bot/core/words/wins.py", 7)])
     monkeypatch.setattr(catalogues, "template", lambda: changed)
     catalogues.main(["it"])
     german, written = catalogues.read("de"), [path.read_text("utf-8") for path in tmp_path.rglob("*.po")]

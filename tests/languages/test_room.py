@@ -7,13 +7,13 @@ from itertools import combinations
 import pytest
 from PIL import ImageDraw
 
-from bot.discord.keypad import Keypad
-from bot.discord.keypad.questions import QUESTIONS
-from bot.discord.keypad.widths import ROW, fits, width
-from bot.discord.reply import MAX_ALT_TEXT
+from bot.core.board import Board
+from bot.discord.board.keypad import Keypad
+from bot.discord.board.keypad.questions import QUESTIONS
+from bot.discord.board.keypad.widths import ROW, fits, width
+from bot.discord.replies.reply import MAX_ALT_TEXT
+from bot.features.rankings.words import RANKINGS
 from bot.languages import languages
-from bot.service.board import Board
-from bot.words.rankings import RANKINGS
 from data.records import Origin, Player, SavedGame
 from patience.advice.grades import Grade, Report
 from patience.games import GAMES

@@ -11,9 +11,9 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from bot.opening import open_service
 from bot.preview.standin.messages import blank_message
 from bot.preview.standin.protocol import LOADING
-from bot.service.opening import open_service
 from bot.settings import Settings
 from patience.games import GAMES
 from patience.text.notation import read_move

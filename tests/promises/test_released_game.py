@@ -10,11 +10,11 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from bot.service.board import Actor
-from bot.service.lobby import NewGame
-from bot.service.opening import open_service
+from bot.core.board import Actor
+from bot.core.lobby import NewGame
+from bot.core.words.help import how_to_play
+from bot.opening import open_service
 from bot.settings import Settings
-from bot.words.help import how_to_play
 from patience.errors import Refusal
 from patience.state import Status
 from patience.text.positions import read_position

@@ -3,12 +3,12 @@
 import asyncio
 from dataclasses import replace
 
-from bot.service.board import Actor, Ref
-from bot.service.lobby import NewGame
-from bot.service.rankings import Period, Ranking
-from data import reviews
-from data.reminders import Reminder
-from data.stats import Tally
+from bot.core.board import Actor, Ref
+from bot.core.lobby import NewGame
+from bot.features.rankings.service import Period, Ranking
+from data.queries import reviews
+from data.queries.reminders import Reminder
+from data.queries.stats import Tally
 from patience.advice.grades import Report
 from patience.advice.review import Hindsight
 from tests.support.races import stock

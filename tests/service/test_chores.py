@@ -4,7 +4,7 @@ import asyncio
 
 from structlog.testing import capture_logs
 
-from bot.service.chores import MovableClock, repeat
+from bot.core.chores import MovableClock, repeat
 
 
 async def test_a_chore_gets_a_turn_in_each_hour_that_is_skipped_even_if_it_fails():

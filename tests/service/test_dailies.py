@@ -4,9 +4,9 @@ from datetime import UTC, datetime
 import pytest
 from sqlalchemy import func, select
 
-from bot.service.board import Actor
-from bot.service.lobby import NewGame
-from bot.service.stats import Period, Ranking
+from bot.core.board import Actor
+from bot.core.lobby import NewGame
+from bot.features.stats.service import Period, Ranking
 from data.records import Ending
 from data.schema import metadata
 from patience.errors import Refusal

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.service.board import Actor
+from bot.core.board import Actor
 from patience.errors import Refusal
 from patience.state import Status
 from tests.support.service import practise

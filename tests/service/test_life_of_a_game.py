@@ -3,8 +3,8 @@ import asyncio
 import pytest
 from sqlalchemy import func, select, update
 
-from bot.service.board import Actor, NeedsConfirmation, Outdated, SupermoveOffer
-from bot.service.lobby import NewGame
+from bot.core.board import Actor, NeedsConfirmation, Outdated, SupermoveOffer
+from bot.core.lobby import NewGame
 from data.errors import UnreadableGame
 from data.records import Ending
 from data.schema import games, steps

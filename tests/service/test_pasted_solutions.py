@@ -1,5 +1,5 @@
-from bot.service.board import Actor
-from bot.service.lobby import NewGame
+from bot.core.board import Actor
+from bot.core.lobby import NewGame
 from patience.state import Status
 from tests.support.playing import cases
 

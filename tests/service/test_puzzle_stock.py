@@ -5,10 +5,11 @@ import asyncio
 import pytest
 from sqlalchemy import select
 
-from bot.service import puzzles as module
-from bot.service.board import Actor
-from data import puzzle_tries, puzzles, schema
-from data.puzzle_tries import PuzzleRecord
+from bot.core.board import Actor
+from bot.features.puzzles import service as module
+from data import schema
+from data.queries import puzzle_tries, puzzles
+from data.queries.puzzle_tries import PuzzleRecord
 from patience.errors import Refusal
 from patience.puzzles import Goal, Puzzle, shipped
 from patience.text.positions import read_position

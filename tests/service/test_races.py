@@ -5,11 +5,11 @@ from functools import partial
 
 import pytest
 
-from bot.service.board import Actor
-from bot.service.race_starts import Exists, Terms, Venue, rematch_of
-from bot.service.races import MOST_PLAYERS
+from bot.core.board import Actor
+from bot.features.races.service import MOST_PLAYERS
+from bot.features.races.starts import Exists, Terms, Venue, rematch_of
 from bot.workers import jobs
-from data.race_entries import Outcome
+from data.queries.race_entries import Outcome
 from data.records import Ending
 from patience.advice import Verdict
 from patience.errors import Refusal

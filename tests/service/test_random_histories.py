@@ -7,10 +7,10 @@ from datetime import date, datetime, timedelta
 
 import pytest
 
-from bot.service.board import Actor
-from bot.service.stats import Period, Ranking, lower_bound
+from bot.core.board import Actor
+from bot.features.stats.service import Period, Ranking, lower_bound
+from data.queries.stats import Tally
 from data.records import Origin
-from data.stats import Tally
 from patience.errors import Refusal
 from patience.state import Status
 from tests.support.service import ONE_FROM_LOSING, ONE_FROM_WINNING, practise, ranked, set_daily

@@ -1,8 +1,8 @@
 import random
 from collections import Counter
 
-from bot.service.board import Actor
-from bot.service.rankings import Period, Ranking
+from bot.core.board import Actor
+from bot.features.rankings.service import Period, Ranking
 from tests.support.service import ONE_FROM_WINNING, set_daily
 
 WAYS = {

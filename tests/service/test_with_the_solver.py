@@ -2,11 +2,11 @@ import asyncio
 
 import pytest
 
-from bot.service.board import Actor, NeedsConfirmation
-from bot.service.history import ReviewClosed
-from bot.service.lobby import NewGame
-from bot.words.reviews import review_text
-from data import deals
+from bot.core.board import Actor, NeedsConfirmation
+from bot.core.lobby import NewGame
+from bot.features.reviews.hindsight_words import review_text
+from bot.features.reviews.history import ReviewClosed
+from data.queries import deals
 from data.records import Ending, Origin
 from patience.advice import Budget, Verdict
 from patience.errors import Refusal

@@ -5,14 +5,14 @@ from collections import defaultdict
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 
+from bot.core.board import Actor
 from bot.discord.client import SpiderClient
 from bot.monitoring import Metrics
 from bot.preview.standin.protocol import TOKEN
 from bot.service import Service
-from bot.service.board import Actor
 from bot.settings import Settings
 from bot.workers.pool import SolverPool
-from data.migrate import open_database
+from data.admin.migrate import open_database
 from tests.loopback.fake_discord import GUILD, until
 from tests.support import service as shortcuts
 from tests.support.clock import Clock

@@ -3,7 +3,7 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from data.migrate import open_database
+from data.admin.migrate import open_database
 
 _empty = bytearray()
 

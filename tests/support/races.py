@@ -1,6 +1,6 @@
 """Known cards for a race, and its post as the bot keeps it."""
 
-from data import deals
+from data.queries import deals
 from data.records import ProvenDeal
 from patience.text.positions import read_position
 from tests.support.player import Seen

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from sqlalchemy import delete, update
 
-from bot.service.lobby import NewGame
-from bot.service.opening import open_service
+from bot.core.lobby import NewGame
+from bot.opening import open_service
 from bot.settings import Settings
-from data import codec, deals
+from data import codec
+from data.queries import deals
 from data.records import ProvenDeal
 from data.schema import dailies, games
 from patience.games import GAMES

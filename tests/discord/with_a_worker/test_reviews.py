@@ -7,7 +7,7 @@ import pytest
 import pytest_asyncio
 from sqlalchemy import func, select
 
-from bot.service.board import Actor
+from bot.core.board import Actor
 from bot.workers import jobs
 from bot.workers.pool import SolverPool
 from data.schema import reviews

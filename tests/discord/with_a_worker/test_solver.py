@@ -9,9 +9,9 @@ from functools import partial
 import pytest
 import pytest_asyncio
 
-from bot.discord import responder
+from bot.core.board import Actor
+from bot.discord.replies import responder
 from bot.preview.standin.protocol import DEFER_REPLY
-from bot.service.board import Actor
 from bot.workers import jobs
 from bot.workers.errands import Priority
 from bot.workers.pool import QUEUE_PER_WORKER, SolverPool

@@ -1,0 +1,1 @@
+"""A game's message in chat: its text, picture and buttons."""

@@ -1,0 +1,1 @@
+"""Connecting to Discord: logins, shards, the pace of requests, and the list of commands."""

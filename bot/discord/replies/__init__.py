@@ -1,0 +1,1 @@
+"""Getting a message to Discord, within its deadlines and limits."""

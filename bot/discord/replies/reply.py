@@ -1,0 +1,176 @@
+"""A reply as plain data, whose words are messages until it is handed to discord.py."""
+
+import io
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import pairwise
+from typing import Any, NamedTuple, TypeAlias
+
+import discord
+from discord import ButtonStyle
+
+from bot.core.taps import Tap
+from patience.messages import Language, wordless
+
+MAX_CONTENT, MAX_EMBED = 2000, 4096
+MAX_ALT_TEXT = 1024
+ROW_WIDTH = MAX_ROWS = 5
+
+
+class Button(NamedTuple):
+    label: str
+    tap: Tap
+    style: ButtonStyle = ButtonStyle.secondary
+    enabled: bool = True
+
+
+class Option(NamedTuple):
+    label: str
+    value: str
+    chosen: bool = False
+    description: str | None = None
+
+
+class Menu(NamedTuple):
+    placeholder: str
+    tap: Tap
+    options: Sequence[Option]
+    most: int = 1
+
+
+class ChannelMenu(NamedTuple):
+    placeholder: str
+    tap: Tap
+    kinds: Sequence[discord.ChannelType]
+    chosen: Sequence[int]
+    most: int = 1
+
+
+class RoleMenu(NamedTuple):
+    placeholder: str
+    tap: Tap
+    chosen: Sequence[int]
+
+
+Control: TypeAlias = Button | Menu | ChannelMenu | RoleMenu
+Row: TypeAlias = Sequence[Control]
+
+
+class Picture(NamedTuple):
+    content: bytes
+    name: str
+    alt_text: str
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    rows: Sequence[Row] = ()
+    picture: Picture | None = None
+    private: bool = True
+    keeps_picture: bool = False
+    """An edit leaves the message's picture as it is."""
+    shared: bool = False
+    """Meant for the whole channel, so it is said in the server's language and not the player's."""
+    pings: discord.AllowedMentions | None = None
+    """Nobody is pinged unless this names them, and never by an edit."""
+
+    def for_sending(self, language: Language) -> dict[str, Any]:
+        fields = _text_fields(language.say(self.text))
+        if self.pings:
+            fields["allowed_mentions"] = self.pings
+        if self.rows:
+            fields["view"] = _view(self.rows, language)
+        if self.picture:
+            content, name, alt_text = self.picture
+            description = language.say(alt_text)[:MAX_ALT_TEXT]
+            fields["file"] = discord.File(io.BytesIO(content), name, description=description)
+        return fields
+
+    def for_editing(
+        self, language: Language, attachments: Sequence[discord.Attachment] = ()
+    ) -> dict[str, Any]:
+        """An edit must list every attachment that is to stay. `attachments` are those of the message."""
+        fields: dict[str, Any] = {"content": None, "embed": None, "view": None} | self.for_sending(language)
+        fields.pop("allowed_mentions", None)
+        kept = list(attachments) if self.keeps_picture else []
+        fields["attachments"] = [fields.pop("file")] if self.picture else kept
+        return fields
+
+
+def in_rows(buttons: Sequence[Button]) -> list[Row]:
+    """As few rows as hold them, evenly filled."""
+    return spread(buttons, math.ceil(len(buttons) / ROW_WIDTH))
+
+
+def spread(buttons: Sequence[Button], rows: int) -> list[Row]:
+    ends = [math.ceil(len(buttons) * (row + 1) / rows) for row in range(rows)]
+    return [buttons[start:end] for start, end in pairwise([0, *ends])]
+
+
+def mention(player: int) -> str:
+    """Shows the player's name without our ever handling it. The client is set to ping nobody."""
+    return f"<@{player}>"
+
+
+def small(text: str) -> str:
+    """A line in small print."""
+    return wordless("-# {text}", text=text)
+
+
+def code_block(table: str) -> str:
+    """There, Discord takes nothing for markup and doesn't swap the suits for emoji."""
+    return wordless("```\n{table}\n```", table=table)
+
+
+def time_left(moment: datetime) -> str:
+    """Discord words it for each reader, and keeps it up to date."""
+    return discord.utils.format_dt(moment, "R")
+
+
+def _text_fields(text: str) -> dict[str, Any]:
+    """Too long a text goes in an embed. What that can't hold begins above it, and past both it is cut."""
+    if len(text) <= MAX_CONTENT:
+        return {"content": text}
+    if len(text) <= MAX_EMBED:
+        return {"embed": discord.Embed(description=text)}
+    head = text[:MAX_CONTENT].rpartition("\n")[0]
+    rest = text[len(head) :].lstrip("\n")
+    rest = rest if len(rest) <= MAX_EMBED else f"{rest[: MAX_EMBED - 1]}…"
+    return {"content": head, "embed": discord.Embed(description=rest)}
+
+
+def _view(rows: Sequence[Row], language: Language) -> discord.ui.View:
+    view = discord.ui.View(timeout=None)
+    for number, row in enumerate(filter(None, rows)):
+        for part in row:
+            item = _button(part, language.say) if isinstance(part, Button) else _menu(part, language.say)
+            item.row = number
+            view.add_item(item)
+    # discord.py keeps no stopped view in memory. Taps are routed by their ids, in `client.on_interaction`.
+    view.stop()
+    return view
+
+
+def _button(button: Button, say: Callable[[str], str]) -> discord.ui.Item[Any]:
+    label, tap, style, enabled = button
+    return discord.ui.Button(label=say(label), custom_id=str(tap), style=style, disabled=not enabled)
+
+
+def _menu(part: Menu | ChannelMenu | RoleMenu, say: Callable[[str], str]) -> discord.ui.Item[Any]:
+    shared: dict[str, Any] = {"custom_id": str(part.tap), "placeholder": say(part.placeholder)}
+    if isinstance(part, RoleMenu):
+        return discord.ui.RoleSelect(default_values=[discord.Object(role) for role in part.chosen], **shared)
+    shared["max_values"] = part.most
+    if isinstance(part, ChannelMenu):
+        chosen = [discord.Object(channel) for channel in part.chosen]
+        return discord.ui.ChannelSelect(channel_types=list(part.kinds), default_values=chosen, **shared)
+    options = [
+        discord.SelectOption(
+            label=say(label), value=value, default=chosen, description=description and say(description)
+        )
+        for label, value, chosen, description in part.options
+    ]
+    return discord.ui.Select(options=options, **shared)

@@ -1,0 +1,79 @@
+"""/daily, and sharing its result."""
+
+import asyncio
+import datetime
+from functools import partial
+
+from discord import app_commands
+
+from bot.core.taps import Action, Tap, read_day_number
+from bot.core.words.boards import shared_result
+from bot.dates import MAX_CHARACTERS, TwoDays, read_day
+from bot.discord.board.showing import send_board
+from bot.discord.call import Call, TapHandler
+from bot.discord.dispatch import slash
+from bot.discord.locales import describe
+from bot.discord.options import game_choices
+from bot.discord.replies.reply import Button, Reply, mention
+from bot.discord.replies.waiting import DEAL_SECONDS, say_shuffling
+from bot.features.daily.words import story
+from bot.features.daily_post.poster import play_button
+from patience.messages import dated, joined, msg
+
+
+@slash("daily", msg("Play today's challenge: one deal for everyone"))
+@game_choices
+@describe(game=msg("Which game's challenge"), date=msg("A past day, such as yesterday or 24 Dec"))
+async def daily(
+    call: Call, game: str | None = None, date: app_commands.Range[str, 1, MAX_CHARACTERS] | None = None
+) -> None:
+    try:
+        day = read_day(date, call.service.clock().date(), call.language) if date else None
+    except TwoDays as both:
+        tap = Tap(Action.DAILY, call.actor.player)
+        buttons = [
+            Button(dated(day, "yMMMd", "%d %b %Y"), tap.with_arguments(game or "", day.toordinal()))
+            for day in both.days
+        ]
+        await call.responder.send(Reply(both.text, [buttons]))
+    else:
+        await _open(call, game, day)
+
+
+async def _open(call: Call, key: str | None, day: datetime.date | None) -> None:
+    call.limits.step_aside()  # a daily post brings hundreds at once
+    if day and day != call.service.clock().date():
+        past = call.service.past_dailies.open(call.actor, day, key, partial(say_shuffling, call))
+        await send_board(call, await past)
+        return
+    board = await call.service.daily.open(call.actor, key, DEAL_SECONDS, partial(say_shuffling, call))
+    left = await call.service.daily.left_from_yesterday(call.actor)
+    # The row has room for one: this game's, if that is among them.
+    left.sort(key=lambda attempt: attempt[1] != board.saved.game.key)
+    taps = [Tap(Action.REOPEN, call.actor.player, game_id) for game_id, _ in left[:1]]
+    await send_board(call, board, [Button(msg("Finish yesterday's"), tap) for tap in taps])
+
+
+async def _play(call: Call, tap: Tap) -> None:
+    """The day is in the button, or is chosen in a menu, or else is today."""
+    day = call.value if call.values else tap.text(1)
+    await _open(call, tap.text(0) or None, read_day_number(day) if day else None)
+
+
+async def _reopen(call: Call, tap: Tap) -> None:
+    await send_board(call, await call.service.daily.reopen(call.actor, tap.game))
+
+
+async def _share(call: Call, tap: Tap) -> None:
+    result = await call.service.daily.result(call.actor, tap.game)
+    await call.require_public(sharing=True)
+    heading, figures, progress = shared_result(result)
+    play = play_button(result.saved.game.key, msg("Play today's"))
+    async with call.service.daily.sharing(result.saved, call.interaction.channel_id or 0) as moves:
+        went = await asyncio.to_thread(story, result.saved, moves)
+        lines = [joined(" · ", [mention(call.actor.player), heading]), figures, went, progress]
+        await call.responder.send(Reply(joined("\n", lines), [[play]], private=False, shared=True))
+
+
+COMMANDS = [daily]
+TAPS: dict[Action, TapHandler] = {Action.DAILY: _play, Action.REOPEN: _reopen, Action.SHARE: _share}

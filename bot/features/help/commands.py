@@ -1,0 +1,91 @@
+"""/help, in pages that each fit a phone's screen."""
+
+import re
+from enum import StrEnum
+
+from bot.core.lobby import game_for
+from bot.core.taps import Action, Tap, read_choice
+from bot.core.words import help as words
+from bot.discord.call import Call, TapHandler
+from bot.discord.dispatch import slash
+from bot.discord.options import game_options
+from bot.discord.replies.reply import Button, Menu, Reply, Row, small
+from patience.messages import joined, msg, msg_in
+from patience.rules import Game
+
+
+class _Page(StrEnum):
+    RULES = "rules"
+    MOVES = "moves"
+    ADVICE = "advice"
+    COMMANDS = "commands"
+
+
+_TABS = {
+    _Page.RULES: msg("Rules"),
+    _Page.MOVES: msg("Moves"),
+    _Page.ADVICE: msg("Advice"),
+    _Page.COMMANDS: msg_in("a page of /help", "Commands"),
+}
+_MORE_COMMANDS = "/replay · /leaderboard"
+_SETTING_UP = msg("- Set up: /settings · /server · /forget")
+
+
+@slash("help", msg("The rules, how to move, and advice"))
+async def help_(call: Call) -> None:
+    lead = msg("**New here?** /learn teaches the game in three minutes, and /new deals one.")
+    await call.responder.send(_reply(await call.service.lobby.game_at_hand(call.actor), _Page.RULES, lead))
+
+
+def _reply(game: Game, page: _Page, lead: str = "") -> Reply:
+    tabs = [
+        Button(label, Tap(Action.HELP).with_arguments(game.key, each))
+        for each, label in _TABS.items()
+        if each is not page
+    ]
+    menu = Menu(msg("Another game"), Tap(Action.HELP).with_arguments("", page), game_options([game.key]))
+    rows: list[Row] = [tabs, [menu]]
+    return Reply(joined("\n\n", [lead, *_sections(game, page)]), rows)
+
+
+def _sections(game: Game, page: _Page) -> list[str]:
+    match page:
+        case _Page.RULES:
+            return [words.section(game.title, game.rules), small(words.COST_OF_A_HINT)]
+        case _Page.MOVES:
+            return [words.section(msg("Buttons"), _tapping(game)), words.typed_moves(game)]
+        case _Page.ADVICE:
+            return [words.section(msg("Advice"), game.advice), words.section(msg("Score"), game.scoring)]
+        case _Page.COMMANDS:
+            return [words.section(_TABS[page], _commands())]
+
+
+def _tapping(game: Game) -> str:
+    if game.one_place_moves:
+        return msg("Tap a key under the board to play its card.")
+    if game.pair_total:
+        return msg(
+            "Tap a key under the board to remove its card. If it has several partners, you choose one."
+        )
+    return msg("Tap a key under the board to play its best move. **Choose** reaches every other move.")
+
+
+def _commands() -> str:
+    """The commands that no line names come last, so that none is ever missing."""
+    from bot.discord.features import COMMANDS  # which imports this module
+
+    lines = [msg("- Learn to play: /learn"), joined(" · ", [words.COMMANDS, _MORE_COMMANDS]), _SETTING_UP]
+    named = {"help", *re.findall(r"/(\w+)", " ".join(lines))}
+    others = " · ".join(f"/{command.name}" for command in COMMANDS if command.name not in named)
+    return joined("\n", [*lines, msg("- More: {commands}", commands=others) if others else ""])
+
+
+async def _turn_page(call: Call, tap: Tap) -> None:
+    """A board's Rules button names only its game, a tab names its page too, and the menu only its page."""
+    key, page = tap.text(0), tap.text(1)
+    reply = _reply(game_for(key or call.value), read_choice(page or _Page.RULES, _Page))
+    await (call.responder.send(reply) if key and not page else call.responder.update(reply))
+
+
+COMMANDS = [help_]
+TAPS: dict[Action, TapHandler] = {Action.HELP: _turn_page}

@@ -1,0 +1,1 @@
+"""Free play, and the commands that play any game."""

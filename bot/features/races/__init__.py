@@ -1,0 +1,1 @@
+"""Races, duels and challenges."""

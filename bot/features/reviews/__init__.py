@@ -1,0 +1,1 @@
+"""Looking back at a finished game: reviews, second tries and replays."""

@@ -1,0 +1,152 @@
+"""/settings and /forget."""
+
+from dataclasses import replace
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+from discord import ButtonStyle
+
+from bot.core.taps import Action, Tap, UnknownButton
+from bot.discord.call import Call, TapHandler
+from bot.discord.dispatch import slash
+from bot.discord.locales import language_options, read_language
+from bot.discord.replies.refusals import question
+from bot.discord.replies.reply import Button, Menu, Option, Reply, Row
+from bot.features.reminders.commands import reminder_button
+from data.records import Player
+from patience.messages import msg, msg_in
+from render.scene import Deck
+
+
+class _Setting(NamedTuple):
+    title: str
+    fields: tuple[str, ...]
+    choices: dict[str, tuple[Any, str, str]]
+    """For each menu value: what is stored (a tuple, for several fields), its label, and what it does."""
+
+
+_SETTINGS = {
+    "deck": _Setting(
+        msg_in("setting", "Deck"),
+        ("deck",),
+        {
+            "auto": (
+                None,
+                msg("Deck: automatic"),
+                msg("Four colours where there are four suits to tell apart"),
+            ),
+            Deck.FOUR_COLOUR: (Deck.FOUR_COLOUR, msg("Deck: four-colour"), msg("A colour for each suit")),
+            Deck.CLASSIC: (Deck.CLASSIC, msg("Deck: classic"), msg("Red and black")),
+            Deck.HIGH_CONTRAST: (
+                Deck.HIGH_CONTRAST,
+                msg("Deck: high-contrast"),
+                msg("For low vision and bright sunlight"),
+            ),
+        },
+    ),
+    "board": _Setting(
+        msg_in("setting", "Board"),
+        ("text_only",),
+        {
+            "picture": (False, msg("Board: picture"), msg("The table as an image, with alt text")),
+            "text": (True, msg("Board: text only"), msg("For screen readers and slow connections")),
+        },
+    ),
+    "audience": _Setting(
+        msg_in("setting", "Audience"),
+        ("private",),
+        {
+            "public": (False, msg("Boards are public"), msg("The channel can watch; dailies stay private")),
+            "private": (True, msg("Boards are private"), msg("Only you see them")),
+        },
+    ),
+    "taps": _Setting(
+        msg_in("setting", "Taps"),
+        ("always_ask",),
+        {
+            "quick": (
+                False,
+                msg("Taps: play the best move"),
+                msg("Asks when targets are equally good, or a run would be broken"),
+            ),
+            "ask": (True, msg("Taps: always ask"), msg("Every tap shows the targets first")),
+        },
+    ),
+}
+
+
+@slash("settings", msg("Choose your deck, language and reminder, who sees your boards, and what a tap does"))
+async def settings(call: Call) -> None:
+    await call.responder.send(
+        _panel(await call.service.preferences.get(call.actor.player), msg("**Your settings**"))
+    )
+
+
+@slash("forget", msg("Delete your games, results and settings"))
+async def forget(call: Call) -> None:
+    text = msg("This deletes all your games, results and settings, in every server. It can't be undone.")
+    yes = Button(msg("Delete everything"), Tap(Action.FORGET, call.actor.player), ButtonStyle.danger)
+    await call.responder.send(question(text, yes, msg("Keep my data")))
+
+
+def _panel(player: Player, text: str) -> Reply:
+    rows: list[Row] = []
+    for name, (title, fields, choices) in _SETTINGS.items():
+        now = attrgetter(*fields)(player)
+        options = [
+            Option(label, value, stored == now, does) for value, (stored, label, does) in choices.items()
+        ]
+        rows.append([Menu(title, Tap(Action.SETTING, player.id).with_arguments(name), options)])
+    return Reply(
+        text, [*rows, [Button(msg("🌐 Language"), _language_tap(player)), reminder_button(player.id)]]
+    )
+
+
+async def _change(call: Call, tap: Tap) -> None:
+    if not tap.arguments:  # back from another page
+        player = await call.service.preferences.get(call.actor.player)
+        await call.responder.update(_panel(player, msg("**Your settings**")))
+        return
+    if tap.text(0) == "language":
+        await _choose_language(call)
+        return
+    setting = _SETTINGS.get(tap.text(0))
+    if setting is None or call.value not in setting.choices:
+        raise UnknownButton
+    stored = setting.choices[call.value][0]
+    changed = dict(zip(setting.fields, stored if setting.fields[1:] else [stored], strict=True))
+    player = await call.service.preferences.change(
+        call.actor.player, lambda player: replace(player, **changed)
+    )
+    await call.responder.update(
+        _panel(player, msg("**Your settings** are saved. /board shows your game with them."))
+    )
+
+
+def _language_tap(player: Player) -> Tap:
+    return Tap(Action.SETTING, player.id).with_arguments("language")
+
+
+async def _choose_language(call: Call) -> None:
+    """The button opens the page, and the page's menu chooses."""
+    me, preferences = call.actor.player, call.service.preferences
+    if call.values:
+        language = read_language(call.value)
+        await preferences.change(me, lambda player: replace(player, language=language))
+        await call.follow_chosen_languages()
+    player = await preferences.get(me)
+    menu = Menu(
+        msg("Language"), _language_tap(player), language_options(player.language, msg("As in my Discord app"))
+    )
+    text = msg("**The language** of your boards, and of my replies to you.")
+    await call.responder.update(Reply(text, [[menu], [Button(msg("Back"), Tap(Action.SETTING, me))]]))
+
+
+async def _forget(call: Call, _: Tap) -> None:
+    await call.service.preferences.forget(call.actor.player)
+    await call.close_question(msg("Your games, results and settings are deleted."))
+    await call.service.languages.refresh()
+
+
+COMMANDS = [settings, forget]
+TAPS: dict[Action, TapHandler] = {Action.SETTING: _change, Action.FORGET: _forget}

@@ -1,0 +1,1 @@
+"""One game for a whole channel."""

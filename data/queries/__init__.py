@@ -1,0 +1,1 @@
+"""Every query, in one module for each subject."""
