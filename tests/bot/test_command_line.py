@@ -1,9 +1,6 @@
 """`spiderbot play`, `solve` and `autoplay`, as a user's script runs them."""
 
 import json
-import os
-import subprocess
-import sys
 
 import pytest
 from PIL import Image
@@ -12,37 +9,15 @@ from patience.games import GAMES
 from patience.session import replay
 from patience.state import Status
 from patience.text.notation import read_move
+from tests.bot.terminal import last_board
 from tests.support.service import CASES, ONE_FROM_WINNING, WINS
 
 RULES = json.loads((CASES / "rules.json").read_text(encoding="utf-8"))
 OTHER_WINS = json.loads((CASES / "other_wins.json").read_text(encoding="utf-8"))
 
 
-@pytest.fixture
-def spiderbot(tmp_path):
-    def run(*arguments, typed=(), status=0, workers=0):
-        environment = {name: value for name, value in os.environ.items() if name != "DISCORD_TOKEN"}
-        environment |= {"DATABASE_URL": f"sqlite:///{tmp_path}/play.db", "SOLVER_WORKERS": str(workers)}
-        command = [sys.executable, "-m", "bot", *map(str, arguments)]
-        lines = "".join(f"{line}\n" for line in typed)
-        done = subprocess.run(
-            command, input=lines, cwd=tmp_path, env=environment, capture_output=True, encoding="utf-8"
-        )
-        assert done.returncode == status, done.stderr
-        assert "Traceback" not in done.stderr
-        return done
-
-    return run
-
-
-def last_board(done):
-    return [block for block in done.stdout.split("\n\n") if " · moves " in block.partition("\n")[0]][
-        -1
-    ].splitlines()
-
-
 def test_without_a_token_it_says_how_to_get_one_and_deals(spiderbot):
-    done = spiderbot()
+    done = spiderbot(own_process=True)
     assert "DISCORD_TOKEN" in done.stderr and "spiderbot preview" in done.stderr
     assert last_board(done)[0] == "Spider, 4 suits · playing · score 500 · moves 0 · deals left 5 · runs 0/8"
 
@@ -82,6 +57,7 @@ def test_new_asks_first_and_only_yes_agrees(spiderbot):
     assert last_board(spiderbot("play", typed=["/new game:golf deal:3", "yes"]))[0].startswith("Golf")
 
 
+@pytest.mark.slow
 def test_the_daily_hints_and_review_work_in_the_terminal(spiderbot):
     typed = [
         "/hint",
@@ -151,10 +127,15 @@ def test_a_bad_flag_stops_with_one_line(spiderbot, arguments, said):
 
 
 @pytest.mark.parametrize(
-    ("command", "key", "jobs"), [("solve", "spider1", 2), ("autoplay", "spider1", 1), ("autoplay", "golf", 1)]
+    ("command", "key", "jobs"),
+    [
+        pytest.param("solve", "spider1", 2, marks=pytest.mark.slow),
+        pytest.param("autoplay", "spider1", 1, marks=pytest.mark.slow),
+        ("autoplay", "golf", 1),
+    ],
 )
 def test_each_json_line_replays_to_its_result(spiderbot, command, key, jobs):
-    done = spiderbot(command, "--game", key, "--deal", "1-3", "--json", "--jobs", jobs)
+    done = spiderbot(command, "--game", key, "--deal", "1-3", "--json", "--jobs", jobs, own_process=jobs > 1)
     lines, game = [json.loads(line) for line in done.stdout.splitlines()], GAMES[key]
     assert [line["deal"] for line in lines] == [1, 2, 3]
     for line in lines:

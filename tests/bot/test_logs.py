@@ -11,19 +11,7 @@ from bot import logs
 
 SECRETS = ["token.abcdefgh", "pä\"ss\\wo'rd", "7"]
 
-
-@pytest.fixture(autouse=True)
-def logging_as_it_was(monkeypatch):
-    loggers = [logging.getLogger(name) for name in (None, "bot", "data", "discord")]
-    levels, handlers = [logger.level for logger in loggers], logging.root.handlers[:]
-    config = structlog.get_config()
-    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
-    yield
-    logging.captureWarnings(False)
-    logging.root.handlers[:] = handlers
-    for logger, level in zip(loggers, levels, strict=True):
-        logger.setLevel(level)
-    structlog.configure(**config)
+pytestmark = pytest.mark.usefixtures("logging_as_it_was")
 
 
 @pytest.mark.parametrize("style", ["text", "json"])

@@ -6,7 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 from bot.cli import app
-from tests.bot.test_command_line import last_board, spiderbot  # noqa: F401  (a fixture)
+from tests.bot.terminal import last_board
 from tests.support.service import ONE_FROM_WINNING
 
 
@@ -68,7 +68,8 @@ def test_bad_input_is_refused_with_its_cause(review, moves, arguments, cause):
     assert (done.exit_code, done.stdout) == (2, "") and cause in done.stderr
 
 
-def test_the_terminal_steps_into_a_moment_and_judges_a_second_try(spiderbot):  # noqa: F811
+@pytest.mark.slow
+def test_the_terminal_steps_into_a_moment_and_judges_a_second_try(spiderbot):
     typed = ["deal", "resign", "review", "review 9", "review 1", "yes", "deal", "restart", "hint", "plan"]
     done = spiderbot("play", "--deal", 1, typed=typed, workers=1)
     told = [
