@@ -30,7 +30,7 @@ def problem_with(request):
     if validator.is_valid(body):
         return None
     error = _deepest(validator.iter_errors(body))
-    return f"{request.route} at {error.instance_path}: {error.message[:500]}"
+    return f"{request.route} at {'/'.join(map(str, error.instance_path))}: {error.message[:500]}"
 
 
 def _deepest(errors):

@@ -217,7 +217,7 @@ async def test_a_resume_brings_the_interactions_that_were_missed(fake, client):
 
 
 async def test_validation_passes_a_good_body_and_fails_a_bad_one():
-    with pytest.raises(AssertionError, match=r"post at ..components"):
+    with pytest.raises(AssertionError, match="post at components/0/components/0/style"):
         async with FakeDiscord(validate=True) as fake:
             with pointed_at(fake):
                 async with Client() as client:
