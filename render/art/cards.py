@@ -89,18 +89,24 @@ def side_pip(theme: Theme, card: Card) -> Image.Image:
 
 
 def back(theme: Theme) -> Image.Image:
-    """The design inside a back's border: a golden spider on its web."""
+    """The design inside a back's border, cut off at its frame."""
     width, height = INNER_WIDTH, HEIGHT - 2 * INSET
     pen, frame = Pen(width, height), Pen(width, height)
+    draw_back(pen, theme)
+    frame.panel((1, 1, width - 1, height - 1), 2, WHITE)
+    image = pen.image()
+    image.putalpha(ImageChops.darker(image.getchannel("A"), frame.image().getchannel("A")))
+    return image
+
+
+def draw_back(pen: Pen, theme: Theme) -> None:
+    """A golden spider on its web, whose threads run past the frame."""
+    width, height = INNER_WIDTH, HEIGHT - 2 * INSET
     centre = (width / 2, height / 2)
     web(pen, centre, (28, 39, 52), 12, mix(theme.back, theme.paper, 1 / 3), 1)
     pen.disc(centre, 20, mix(theme.back, BLACK, 1 / 3), GOLD, 1.25)
     pen.panel((1, 1, width - 1, height - 1), 2, None, GOLD)
     spider(pen.at(*centre, scale=0.52), GOLD, theme.back)
-    frame.panel((1, 1, width - 1, height - 1), 2, WHITE)
-    image = pen.image()
-    image.putalpha(ImageChops.darker(image.getchannel("A"), frame.image().getchannel("A")))
-    return image
 
 
 def whole(theme: Theme, card: Card) -> Image.Image:

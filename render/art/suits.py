@@ -5,7 +5,7 @@ from functools import lru_cache
 from PIL import Image
 
 from patience.cards import CLUBS, DIAMONDS, HEARTS, SPADES
-from render.art.pen import Pen, mirrored
+from render.art.pen import Colour, Pen, mirrored
 from render.themes import WHITE
 
 # The spade is slim and sharp and the club is three separate balls, so they differ even at 8 pixels.
@@ -22,8 +22,12 @@ _CLUB_LEAVES = ((0, -29), (-29, 12), (29, 12))
 def pip(suit: int, size: int) -> Image.Image:
     """A pip's coverage."""
     pen = Pen(size, size).at(size / 2, size / 2, size / 100)
-    pen.shape(mirrored(_HALVES[suit]), WHITE)
+    draw_pip(pen, suit, WHITE)
+    return pen.image().getchannel("A")
+
+
+def draw_pip(pen: Pen, suit: int, colour: Colour) -> None:
+    pen.shape(mirrored(_HALVES[suit]), colour)
     if suit == CLUBS:
         for leaf in _CLUB_LEAVES:
-            pen.disc(leaf, 21, WHITE)
-    return pen.image().getchannel("A")
+            pen.disc(leaf, 21, colour)
