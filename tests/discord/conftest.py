@@ -4,6 +4,7 @@ import json
 import logging
 import sys
 from contextlib import asynccontextmanager
+from functools import cache
 
 import pytest
 from discord.app_commands import Command
@@ -12,6 +13,7 @@ from structlog.testing import capture_logs
 from bot.discord.replies import responder
 from bot.discord.replies.reply import Reply
 from bot.preview.standin.protocol import LOADING
+from bot.workers import board_jobs
 from tests.loopback import openapi
 from tests.loopback.fake_discord import FakeDiscord
 from tests.support.discord_limits import too_long_in_translation
@@ -59,6 +61,13 @@ def _commands_are_translated_once():
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Command, "get_translated_payload", remembered)
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _sprites_are_warmed_once():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(board_jobs, "warm_up", cache(board_jobs.warm_up))
         yield
 
 

@@ -12,11 +12,10 @@ from bot.preview.standin.protocol import TOKEN
 from bot.service import Service
 from bot.settings import Settings
 from bot.workers.pool import SolverPool
-from data.admin.migrate import open_database
 from tests.loopback.fake_discord import GUILD, until
 from tests.support import service as shortcuts
 from tests.support.clock import Clock
-from tests.support.migrated import sqlite_url
+from tests.support.migrated import open_sqlite
 from tests.support.player import Player, Seen
 from tests.support.process import pointed_at
 
@@ -32,7 +31,7 @@ class Bot:
     async def __aenter__(self):
         async with AsyncExitStack() as stack:
             stack.enter_context(pointed_at(self.fake))
-            database = await open_database(await sqlite_url(self._file))
+            database = await open_sqlite(self._file)
             stack.push_async_callback(database.close)
             self.service = await Service.start(database, self._pool, "a seed for tests", self.clock)
             stack.push_async_callback(self.service.dealer.close)

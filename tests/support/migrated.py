@@ -4,6 +4,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from data.admin.migrate import open_database
+from data.database import Database
 
 _empty = bytearray()
 
@@ -19,3 +20,9 @@ async def sqlite_url(path):
         path.touch(0o600)
         path.write_bytes(_empty)
     return f"sqlite:///{path}"
+
+
+async def open_sqlite(path):
+    """A fresh copy needs none of the checks that a file already there gets."""
+    was_there, url = path.exists(), await sqlite_url(path)
+    return await open_database(url) if was_there else Database(url)
