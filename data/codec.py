@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from data.records import Coaching
+from patience.games.klondike import EagerMove
 from patience.marks import Marks
 from patience.puzzles import Goal, Puzzle
 from patience.rules import Game
@@ -18,6 +19,8 @@ _LETTERS = string.ascii_letters.encode() + b":,"
 _TO_LETTERS = bytes.maketrans(bytes(range(54)), _LETTERS)
 _FROM_LETTERS = bytes(_LETTERS.index(byte) if byte in _LETTERS else 255 for byte in range(256))
 _EMPTY = Pile()
+_EAGER = "!"
+"""Migration 0003 put this before each Klondike move that was saved until then."""
 
 
 def encode_state(state: State) -> str:
@@ -46,11 +49,15 @@ decode_start = lru_cache(maxsize=256)(decode_state)
 
 
 def encode_moves(game: Game, moves: Iterable[Move]) -> str:
-    return ",".join(map(game.move_text, moves))
+    return ",".join(_EAGER * isinstance(move, EagerMove) + game.move_text(move) for move in moves)
 
 
 def decode_moves(game: Game, text: str) -> tuple[Move, ...]:
-    return tuple(read_move(game, move) for move in text.split(",") if move)
+    return tuple(
+        EagerMove(*read_move(game, move[1:])) if move.startswith(_EAGER) else read_move(game, move)
+        for move in text.split(",")
+        if move
+    )
 
 
 def encode_marks(marks: Marks) -> str:

@@ -23,7 +23,7 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
 
 
-class Moment(TypeDecorator[datetime]):
+class Timestamp(TypeDecorator[datetime]):
     """Milliseconds since 1970, so that no time zone setting can move it."""
 
     impl = BigInteger
@@ -92,8 +92,8 @@ games = Table(
     Column("revision", Integer, nullable=False),
     Column("result", Text),
     Column("ending", Text),
-    Column("created_at", Moment, nullable=False),
-    Column("ended_at", Moment),
+    Column("created_at", Timestamp, nullable=False),
+    Column("ended_at", Timestamp),
     *(
         Column(counter, Integer, nullable=False)
         for counter in ("score", "moves", "deals", "cost", "undos", "restarts", "hints", "actions")
@@ -106,12 +106,12 @@ games = Table(
     Column("marks", Text, nullable=False),
     Column("coaching", Text, nullable=False),
     Column("line", Text),
-    Column("expires_at", Moment),
+    Column("expires_at", Timestamp),
     Column("difficulty", Text),
     Column("task", Text),
     # True of the games from before it was recorded, whose boards may well have been public.
     Column("exposed", Boolean, nullable=False, server_default=true()),
-    Column("acted_at", Moment),
+    Column("acted_at", Timestamp),
     Column("played_ms", BigInteger, nullable=False, server_default="0"),
     # With the result in it, a streak is read from the index alone.
     Index("games_by_player", "player_id", "origin", "day", "result"),
@@ -204,7 +204,7 @@ skips = Table(
     Column("player_id", BigInteger, nullable=False),
     Column("guild_id", BigInteger),
     Column("game_key", Text, nullable=False),
-    Column("skipped_at", Moment, nullable=False),
+    Column("skipped_at", Timestamp, nullable=False),
     Column("after_games", Integer, nullable=False),
     Column("counted", Boolean, nullable=False),
     Index("skips_by_player", "player_id", "after_games"),
@@ -227,7 +227,7 @@ shared_games = Table(
     Column("game_id", Id, ForeignKey("games.id", ondelete="CASCADE"), primary_key=True, autoincrement=False),
     Column("channel_id", BigInteger, nullable=False),
     Column("starter", BigInteger),
-    Column("moved_at", Moment, nullable=False),
+    Column("moved_at", Timestamp, nullable=False),
     Column("furthest", Integer, nullable=False),
     Index("shared_by_channel", "channel_id"),
 )
@@ -250,7 +250,7 @@ shared_votes = Table(
     Column("game_id", BigInteger, ForeignKey("games.id", ondelete="CASCADE"), primary_key=True),
     Column("player_id", BigInteger, primary_key=True),
     Column("wish", Text, primary_key=True),
-    Column("voted_at", Moment, nullable=False),
+    Column("voted_at", Timestamp, nullable=False),
 )
 
 races = Table(
@@ -264,8 +264,8 @@ races = Table(
     Column("par", Integer),
     *(Column(name, BigInteger) for name in ("starter", "follows", "guild_id", "message_id")),
     Column("channel_id", BigInteger, nullable=False),
-    *(Column(name, Moment, nullable=False) for name in ("created_at", "closes_at")),
-    Column("closed_at", Moment),
+    *(Column(name, Timestamp, nullable=False) for name in ("created_at", "closes_at")),
+    Column("closed_at", Timestamp),
     *(Column(name, Boolean, nullable=False) for name in ("exposed", "editable", "watched")),
     Column("changes", Integer, nullable=False),
     Index("races_by_starter", "starter"),
@@ -351,10 +351,34 @@ servers = Table(
     Column("post_keys", Text, nullable=False),
     Column("post_problem", Text),
     Column("posted_day", Day),
-    Column("posting_since", Moment),
+    Column("posting_since", Timestamp),
     Column("post_role", BigInteger),
     Column("language", Text),
     Column("post_rotates", Boolean, nullable=False, server_default=false()),
+    # The last day on which the bot was known to be in the server. Null where it is only a member's own app.
+    Column("last_member_day", Day),
+)
+
+# The live table's unused links and its sessions. Opening a link turns its row into a session.
+table_sessions = Table(
+    "table_sessions",
+    metadata,
+    Column("secret_hash", Text, primary_key=True),
+    Column("is_link", Boolean, nullable=False),
+    Column("player_id", BigInteger, nullable=False),
+    Column("guild_id", BigInteger),
+    Column("locale", Text, nullable=False),
+    Column("expires_at", Timestamp, nullable=False),
+    Index("table_sessions_by_player", "player_id"),
+)
+
+# A salted hash of each player who has used /forget, so that restoring a backup doesn't bring them back.
+forgotten_players = Table(
+    "forgotten_players",
+    metadata,
+    Column("id_hash", Text, primary_key=True),
+    Column("salt", Text, nullable=False),
+    Column("times", Integer, nullable=False),
 )
 
 installation = Table(

@@ -8,7 +8,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data.database import upsert
 from data.records import Player
-from data.schema import games, players, reminders, skips
+from data.schema import games, players, reminders, skips, table_sessions
 
 
 async def load(connection: AsyncConnection, player_id: int) -> Player:
@@ -33,6 +33,6 @@ async def names(connection: AsyncConnection, player_ids: Collection[int]) -> dic
 async def erase(connection: AsyncConnection, player_id: int) -> None:
     """Steps, daily entries and shares go with their games."""
     await connection.execute(delete(games).where(games.c.player_id == player_id))
-    for table in (skips, reminders):
+    for table in (skips, reminders, table_sessions):
         await connection.execute(delete(table).where(table.c.player_id == player_id))
     await connection.execute(delete(players).where(players.c.id == player_id))

@@ -7,7 +7,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data.database import upsert
 from data.records import PostProblem, Server
-from data.schema import Moment, servers
+from data.schema import Timestamp, servers
 
 RETRY_WINDOW = timedelta(minutes=2)
 """A post that a crash left in doubt is sent again only while Discord would drop a repeat by its nonce."""
@@ -41,7 +41,7 @@ async def due_for_post(connection: AsyncConnection, now: datetime) -> list[Serve
 async def claim_post(connection: AsyncConnection, guild_id: int, now: datetime) -> bool:
     """Note that today's post is about to be sent; False if it is no longer due."""
     first_try = case(
-        (servers.c.posted_day == now.date(), servers.c.posting_since), else_=literal(now, Moment)
+        (servers.c.posted_day == now.date(), servers.c.posting_since), else_=literal(now, Timestamp)
     )
     statement = update(servers).where(servers.c.id == guild_id, _due(now))
     done = await connection.execute(statement.values(posted_day=now.date(), posting_since=first_try))

@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 
 from bot.cli import app
 from tests.data.command_line import spiderbot
-from tests.data.stores import SAMPLE, dump, empty, filled, on_both_engines, sql
+from tests.data.stores import dump, empty, filled, on_both_engines, sample_at, sql
 from tests.loopback.fake_discord import FakeDiscord
 from tests.support.process import ROOT, BotProcess
 
@@ -27,7 +27,7 @@ def invoke(tmp_path, monkeypatch):
     """Run a command in this process, on the sample."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("DATABASE_URL", "sqlite:///spiderbot.db")
-    (tmp_path / "spiderbot.db").write_bytes(SAMPLE.read_bytes())
+    sample_at(tmp_path / "spiderbot.db")
     return lambda *arguments: CliRunner().invoke(app, arguments)
 
 

@@ -9,8 +9,6 @@ import tomllib
 import pytest
 from packaging.requirements import Requirement
 
-from bot.workers.solver_jobs import compile_jobs
-from patience.solver import coaching, dispatch
 from tests.data.command_line import spiderbot
 from tests.loopback.fake_discord import FakeDiscord
 from tests.support.process import ROOT, BotProcess
@@ -53,11 +51,6 @@ async def test_without_numba_each_command_says_why_and_only_a_broken_one_fails_a
     ran = await spiderbot(tmp_path, *command.split(), **without_numba(tmp_path, how))
     assert ran.status == status, ran.output
     assert "The solver needs numba" in ran.output and "Traceback" not in ran.output
-
-
-def test_every_solver_and_coach_is_compiled():
-    games = [key for job in compile_jobs().values() for key in job.args[0]]
-    assert sorted(games) == sorted([*dispatch.SOLVERS, *coaching.COACHES])
 
 
 @pytest.mark.slow

@@ -1,6 +1,6 @@
 """python -m tests.data.make_sample: play games through the service, and keep the database as a sample.
 
-Run it for each new format. A released format's sample is never made again; delete an unreleased one first.
+Run it after each change to the newest migration. It replaces that format's sample, unless it is released.
 """
 
 import asyncio
@@ -29,10 +29,12 @@ from patience.games import GAMES
 from patience.puzzles import shipped
 from patience.state import Status
 from patience.text.positions import write_position
-from tests.data.stores import SAMPLE, service_on
+from tests.data.stores import FORMATS, SAMPLES, service_on
 from tests.support.clock import Clock
 from tests.support.playing import winning_line
 
+RELEASED = ("0001", "0002")
+SAMPLE = SAMPLES / f"format-{FORMATS.newest}.sqlite"
 GUILD = 810_000_000_000_000_001
 PLAYERS = 710_000_000_000_000_000
 DAILY = GAMES["golf"]
@@ -156,6 +158,7 @@ async def make(path):
         await dailies(service, clock)
         await puzzles(service)
         described = await describe(service)
+    SAMPLE.unlink(missing_ok=True)
     with closing(sqlite3.connect(path)) as connection:
         connection.execute("VACUUM INTO ?", (str(SAMPLE),))
         counts = {
@@ -167,7 +170,7 @@ async def make(path):
 
 
 if __name__ == "__main__":
-    if SAMPLE.exists():
-        sys.exit(f"{SAMPLE} exists. A new sample needs a new format.")
+    if FORMATS.newest in RELEASED:
+        sys.exit(f"Format {FORMATS.newest} is released. A new sample needs a new format.")
     with tempfile.TemporaryDirectory() as folder:
         asyncio.run(make(Path(folder) / "sample.db"))

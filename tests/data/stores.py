@@ -5,11 +5,12 @@ import shutil
 import sqlite3
 import tempfile
 from contextlib import asynccontextmanager, closing, contextmanager
+from functools import cache
 from pathlib import Path
 
 import asyncpg
 import pytest
-from sqlalchemy import NullPool, select
+from sqlalchemy import NullPool, create_engine, select
 from sqlalchemy.ext.asyncio import create_async_engine
 
 from bot.opening import open_service
@@ -27,10 +28,24 @@ SAMPLES = Path(__file__).parent / "samples"
 ENGINES = ("sqlite", "postgres")
 FORMATS = Formats()
 NEXT_FORMAT = f"{int(FORMATS.newest) + 1:04}"
-SAMPLE = SAMPLES / f"format-{FORMATS.newest}.sqlite"
 NOBODY = 65534
 
 on_both_engines = pytest.mark.parametrize("engine", ENGINES)
+
+
+@cache
+def _sample_in_the_newest_format():
+    """Made from a released sample, so that no change to an unreleased migration makes it stale."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = shutil.copyfile(SAMPLES / "format-0002.sqlite", Path(folder, "sample.db"))
+        with create_engine(f"sqlite:///{path}", poolclass=NullPool).begin() as connection:
+            FORMATS.upgrade(connection)
+        return path.read_bytes()
+
+
+def sample_at(path, sample=None):
+    path.write_bytes(sample.read_bytes() if sample else _sample_in_the_newest_format())
+    return path
 
 
 @asynccontextmanager
@@ -44,10 +59,10 @@ async def empty(engine, folder, name="spiderbot.db"):
 
 
 @asynccontextmanager
-async def filled(engine, folder, name="spiderbot.db", sample=SAMPLE):
+async def filled(engine, folder, name="spiderbot.db", sample=None):
     """The URL of a database that holds a sample, which itself is never opened."""
     async with empty(engine, folder, name) as url:
-        copy = Path(shutil.copyfile(sample, folder / name))
+        copy = sample_at(folder / name, sample)
         if engine != "sqlite":
             await copy_database(Location.of_file(copy), Location.parse(url), FORMATS)
             copy.unlink()

@@ -24,7 +24,6 @@ from tests.data.stores import (
     FORMATS,
     NEXT_FORMAT,
     NOBODY,
-    SAMPLE,
     dump,
     empty,
     files_in,
@@ -32,6 +31,7 @@ from tests.data.stores import (
     format_of,
     next_release,
     on_both_engines,
+    sample_at,
     scribble_on,
     service_on,
     sql,
@@ -241,7 +241,7 @@ async def test_a_server_that_cannot_be_copied_is_replaced_only_on_request(backup
 async def test_what_root_restores_belongs_to_the_bots_user_and_a_link_stays_a_link(backup, tmp_path):
     if os.geteuid() != 0:
         pytest.skip("only root can restore for another user")
-    os.chown(real := shutil.copyfile(SAMPLE, tmp_path / "real.db"), NOBODY, NOBODY)
+    os.chown(real := sample_at(tmp_path / "real.db"), NOBODY, NOBODY)
     (link := tmp_path / "link.db").symlink_to(real)
     await restored(backup, url_of(link))
     assert link.is_symlink()

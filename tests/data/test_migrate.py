@@ -19,7 +19,6 @@ from tests.data.stores import (
     ADD_A_COLUMN,
     FORMATS,
     NEXT_FORMAT,
-    SAMPLE,
     dump,
     empty,
     files_in,
@@ -28,6 +27,7 @@ from tests.data.stores import (
     inspected,
     next_release,
     on_both_engines,
+    sample_at,
     scribble_on,
     shared_folder,
     sql,
@@ -109,7 +109,7 @@ async def test_a_newer_database_is_refused_byte_for_byte_untouched(engine, tmp_p
 async def test_a_newer_file_that_a_killed_bot_left_keeps_its_bytes_and_its_log(mode, tmp_path):
     left = tmp_path / "left"
     left.mkdir()
-    with closing(sqlite3.connect(shutil.copyfile(SAMPLE, tmp_path / "s.db"), isolation_level=None)) as newer:
+    with closing(sqlite3.connect(sample_at(tmp_path / "s.db"), isolation_level=None)) as newer:
         newer.execute(mode)
         newer.execute("UPDATE alembic_version SET version_num = '9000'")
         before = {name: data for name, data in files_in(tmp_path).items() if not name.endswith("-shm")}

@@ -1,7 +1,6 @@
 """PostgreSQL behind PgBouncer in transaction mode works from its URL alone."""
 
 import asyncio
-import shutil
 
 import pytest
 from sqlalchemy import func, select, text
@@ -13,7 +12,7 @@ from data.admin.checkup import examine
 from data.admin.copy import copy_database
 from data.admin.direct import Location, is_in_use, is_pooled, snapshot
 from data.admin.migrate import open_database
-from tests.data.stores import ADD_A_COLUMN, FORMATS, SAMPLE, dump, next_release, service_on, start_and_stop
+from tests.data.stores import ADD_A_COLUMN, FORMATS, dump, next_release, sample_at, service_on, start_and_stop
 from tests.support.pgbouncer import pooled_url
 from tests.support.postgres import postgres_url
 
@@ -64,7 +63,7 @@ async def test_a_transaction_has_its_time_limits_and_leaves_nothing_for_the_next
 
 
 async def test_copy_doctor_backup_and_restore_all_work(url, tmp_path):
-    sample, pooled = Location.of_file(shutil.copyfile(SAMPLE, tmp_path / "sample.db")), Location.parse(url)
+    sample, pooled = Location.of_file(sample_at(tmp_path / "sample.db")), Location.parse(url)
     await copy_database(sample, pooled, FORMATS)
     assert (await examine(pooled, FORMATS)).games > 0
     await back_up(pooled, tmp_path / "first.db", FORMATS)

@@ -11,8 +11,8 @@ from patience.games import GAMES
 from patience.session import replay
 from patience.state import Status
 from patience.text.positions import write_position
-from tests.data.make_sample import DAILY, describe
-from tests.data.stores import FORMATS, SAMPLE, SAMPLES, dump, filled, on_both_engines, service_on
+from tests.data.make_sample import DAILY, SAMPLE, describe
+from tests.data.stores import FORMATS, SAMPLES, dump, filled, on_both_engines, service_on
 from tests.support.clock import Clock
 
 
