@@ -14,6 +14,8 @@ RANK_NAMES = ("", "A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "
 SUIT_LETTERS = "CSHD"
 SUIT_SYMBOLS = "♣♠♥♦"
 MAX_DEAL_NUMBER = 2**31 - 1
+LOOKS_LATIN = str.maketrans("авснкрјѕαβηκ", "abchkpjsabhk")
+"""Cyrillic and Greek letters whose capitals look Latin. Not Т, which looks like a 10 but means an Ace."""
 
 _SUITS = {sign: i for signs in (SUIT_LETTERS, SUIT_SYMBOLS, "♧♤♡♢") for i, sign in enumerate(signs)}
 _RANKS = {name: i for i, name in enumerate(RANK_NAMES) if name} | {"T": 10}
@@ -55,7 +57,7 @@ def card_code(card: Card) -> str:
 
 def parse_card(text: str) -> Card | None:
     """Read 10H, th or 10♥; None for anything else."""
-    match = _CARD.fullmatch(text.upper())
+    match = _CARD.fullmatch(text.lower().translate(LOOKS_LATIN).upper())
     return make_card(_RANKS[match[1]], _SUITS[match[2]]) if match else None
 
 

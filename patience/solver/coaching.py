@@ -5,11 +5,8 @@ from importlib import import_module
 from patience.advice import Hint, Solution
 from patience.advice.hints import follow, suggest
 from patience.advice.memory import Stock
-from patience.games import GAMES
 from patience.rules import Game
 from patience.state import Move, State, View
-
-COACHES = {key: game.coach for key, game in GAMES.items() if game.coach}
 
 
 def advise(game: Game, view: View, plan: tuple[Move, ...] = (), stock: Stock = ()) -> list[Hint]:

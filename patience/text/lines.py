@@ -14,10 +14,14 @@ class Line(NamedTuple):
     content: str
 
 
-def read_lines(text: str) -> list[Line]:
-    """Without blank lines, comments, or the invisible marks that editors leave."""
+def without_marks(text: str) -> str:
+    """Editors leave invisible marks, and keyboards full-width letters."""
     text = unicodedata.normalize("NFKC", text)
-    text = "".join(c for c in text if unicodedata.category(c) != "Cf" and c != "\x1a")
+    return "".join(c for c in text if unicodedata.category(c) != "Cf" and c != "\x1a")
+
+
+def read_lines(text: str) -> list[Line]:
+    """Without blank lines and comments."""
     lines = []
     for number, line in enumerate(text.splitlines(), 1):
         if line := line.partition("#")[0].strip():

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
-from patience.cards import Card, parse_card, parse_rank, rank
+from patience.cards import LOOKS_LATIN, Card, parse_card, parse_rank, rank
 from patience.errors import Unparsable
 from patience.messages import joined, msg, number, plural
 from patience.places import Kind
@@ -18,8 +18,9 @@ from patience.text.standard_notation import Word
 MAX_CHARACTERS = 500
 MAX_STEPS = 50
 
+_IGNORED = '\ufe0e\ufe0f`"“”„«»'
 _DEAL_WORDS = ("deal", "draw", "d")
-_PREFIX = re.compile(r"^/?\s*(move\s*:?\s*)*(from\s*)?")
+PREFIX = re.compile(r"^/?\s*(move\s*:?\s*)*(from\s*)?")
 _JOINER = r"\s*(?:(?:[-‐‑–—−=]*>|[-‐‑–—−→⇒➡+&]|onto|to|on|and|with)\s*)?"
 _CARD = r"(?:10|[2-9atjqk])[cshd♣♠♥♦♧♤♡♢]"
 
@@ -50,7 +51,7 @@ def parse_moves(game: Game, text: str) -> list[Request]:
 def solution_words(game: Game, text: str) -> list[Word] | None:
     """The text as FreeCell's standard notation: three words or more, or fewer that can be nothing else."""
     most = standard_notation.MAX_CHARACTERS
-    if not (words := standard_notation.parse_words(game, normalise(text[: 2 * most]))):
+    if not (words := standard_notation.parse_words(game, normalise(text[: 2 * most]).translate(LOOKS_LATIN))):
         return None
     if len(words) > standard_notation.MAX_WORDS or len(text) > most:
         raise Unparsable(
@@ -80,7 +81,7 @@ def _parse_steps(game: Game, text: str) -> list[Request]:
                 MAX_CHARACTERS,
             )
         )
-    text = normalise(text)
+    text = normalise(text).translate(LOOKS_LATIN)
     steps = [step.strip() for step in re.split(r"[,;\n]", text) if step.strip()]
     if not steps:
         raise _unreadable(game)
@@ -119,9 +120,13 @@ def _is_pair(game: Game, requests: list[Request]) -> bool:
 
 
 def normalise(text: str) -> str:
-    """Phones and keyboards supply full-width digits, emoji selectors and invisible marks."""
-    text = unicodedata.normalize("NFKC", text).lower().replace("、", ",")
-    return "".join(c for c in text if unicodedata.category(c) != "Cf" and c not in "\ufe0e\ufe0f")
+    """Phones and keyboards supply full-width digits, emoji selectors, invisible marks and full stops.
+
+    A full stop within the text counts as a comma, since two spaces typed on a phone make one.
+    """
+    text = unicodedata.normalize("NFKC", text).lower()
+    text = "".join(c for c in text if unicodedata.category(c) != "Cf" and c not in _IGNORED)
+    return re.sub("[.。、!]", ",", "\n".join(line.rstrip(".。! \t") for line in text.splitlines()))
 
 
 @cache
@@ -135,7 +140,7 @@ def _token_pattern(game: Game) -> re.Pattern[str]:
 
 
 def _parse_step(game: Game, step: str) -> list[Request]:
-    step = _PREFIX.sub("", step)
+    step = PREFIX.sub("", step)
     if step in _DEAL_WORDS and step not in game.names:
         return [Request()]
     tokens = _tokens(game, step)

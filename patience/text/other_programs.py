@@ -15,6 +15,27 @@ from patience.text.lines import Line, on_line
 
 FOUNDATIONS = "foundations"
 _SYNONYMS = {"founds": FOUNDATIONS, "foundation": FOUNDATIONS, "fc": "freecells", "talon": "stock"}
+_UNREAD_FORMATS = {
+    r'\s*(\{\s*["}]|\[\s*["{\[])': "JSON",
+    r"\s*<(\?xml|!DOCTYPE|[a-z]{4})": "XML",
+    r"\s*([01][0-9][1-4]\s*){52}$": "Klondike-Solver",
+}
+"""How a file in each format begins."""
+
+
+def refuse_known_formats(text: str) -> None:
+    """Name a format that isn't read, where reading it line by line would blame a card or a column."""
+    for start, name in _UNREAD_FORMATS.items():
+        if re.match(start, text):
+            raise Unparsable(
+                msg(
+                    "This {format} file isn't a board that I read. "
+                    "I read spiderbot's, Freecell Solver's, PySolFC's and Solvitaire's.",
+                    format=name,
+                )
+            )
+    if text.lstrip().startswith("-=-=-="):
+        raise Unparsable(msg("This is Freecell Solver's solution. Give the board that it solved."))
 
 
 def in_our_words(game: Game, lines: list[Line]) -> Iterator[Line]:
@@ -40,7 +61,7 @@ def _columns(game: Game, lines: list[Line], written: set[int]) -> Iterator[Line]
     # A blank line between columns is an empty column, if the game has room for it.
     blanks = [Line(n, "", "") for n in range(lines[0].number, lines[-1].number) if n not in written]
     if len(lines) + len(blanks) <= len(names):
-        lines = sorted(lines + blanks)
+        lines = sorted(lines + blanks, key=lambda line: line.number)
     for at, (number, _, content) in enumerate(lines):
         if at == len(names):
             raise on_line(

@@ -12,8 +12,8 @@ from patience.phrases.places import hides_no_card
 from patience.places import Kind
 from patience.rules import Game
 from patience.state import State, StateBuilder
-from patience.text import other_programs
-from patience.text.lines import Line, on_line, read_lines
+from patience.text import other_programs, solvitaire
+from patience.text.lines import Line, on_line, read_lines, without_marks
 
 MAX_CHARACTERS = 20_000
 GONE = "--"
@@ -32,8 +32,12 @@ def read_position(text: str, game: Game | None = None) -> tuple[Game, State]:
                 MAX_CHARACTERS,
             )
         )
-    written = read_lines(text)
+    written = read_lines(text := without_marks(text))
     is_ours = any(line.name == "game" for line in written)
+    if not is_ours and f'"{solvitaire.COLUMNS}"' in text:
+        written = list(solvitaire.board_lines(game, text)) if game else []
+    elif not is_ours:
+        other_programs.refuse_known_formats(text)
     if is_ours:
         lines = _by_name(written)
         game = _read_game(lines.pop("game"))

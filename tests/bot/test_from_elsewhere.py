@@ -12,21 +12,23 @@ def play(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("bot.logs.configure", lambda *_: None)
 
-    def run(*options, typed):
+    def run(*options, typed, command="play"):
         settings = {"DATABASE_URL": f"sqlite:///{tmp_path}/play.db", "SOLVER_WORKERS": "0"}
-        done = CliRunner().invoke(app, ["play", *options], "".join(f"{line}\n" for line in typed), settings)
+        done = CliRunner().invoke(app, [command, *options], "".join(f"{line}\n" for line in typed), settings)
         assert done.exit_code == 0, done.output
         return done.output
 
     return run
 
 
-@pytest.mark.parametrize("case", cases("from_elsewhere.json"), ids=lambda case: case["name"])
+@pytest.mark.parametrize(
+    "case", cases("from_elsewhere.json") + cases("positions.json"), ids=lambda case: case["name"]
+)
 def test_a_case_from_elsewhere_has_its_right_result(play, tmp_path, case):
     (tmp_path / "board").write_text(case["file"], "utf-8")
-    output = play(
-        "--position", "board", *(["--game", case["game"]] if "game" in case else []), typed=case["typed"]
-    )
+    options = ["--position", "board", *(["--game", case["game"]] if "game" in case else [])]
+    output = play(*options, typed=case["typed"], command=case.get("command", "play"))
+    assert [text for text in case.get("never", ()) if text in output] == []
     assert [text for text in case["shows"] if text not in output] == []
 
 

@@ -23,6 +23,7 @@ def read(text):
     "text",
     [
         *("3-7", "3,7", "3, 7", "3>7", "3->7", "3→7", "3 to 7", "from 3 to 7", "37", "３ ７", "FROM 3 TO 7"),
+        *("3 7.", "3 7. ", "3. 7", "3.7", "3 7。", "3 7…", "3 7!", "`3 7`", "“3 7”."),
         *(
             "  3   7 ",
             "3 - 7",
@@ -51,7 +52,9 @@ def test_ten_alone_is_column_ten():
     assert (request.source.piles, request.target) == ((9,), None)
 
 
-@pytest.mark.parametrize("text", ["3 7, 4 1, deal", "3 7; 4 1; deal", "37,41,DEAL", "3 7;4 1,deal;"])
+@pytest.mark.parametrize(
+    "text", ["3 7, 4 1, deal", "3 7; 4 1; deal", "37,41,DEAL", "3 7;4 1,deal;", "3 7. 4 1. Deal."]
+)
 def test_steps_are_read_in_order(text):
     assert read(text) == read("3 7") + read("4 1") + read("deal")
 

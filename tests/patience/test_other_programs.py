@@ -1,5 +1,7 @@
 """Other programs' boards, and deal numbers as people write them."""
 
+import json
+
 import pytest
 from pysol_cards.cards import CardRenderer
 from pysol_cards.deal_game import Game as PySolGame
@@ -8,6 +10,7 @@ from pysol_cards.random_base import RandomBase
 from patience.cards import card_code
 from patience.errors import Unparsable
 from patience.games import GAMES
+from patience.places import Kind
 from patience.text.deal_numbers import parse_deal_number
 from patience.text.positions import read_position, write_position
 from tests.support.playing import Board
@@ -46,6 +49,20 @@ def test_any_pysol_deal_opens_with_every_card_in_its_place(key):
         assert [piles[name] for name in ("stock", "waste", *"12345678") if name in piles] == theirs
 
 
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize("key", [key for key in GAMES if key not in ("pyramid", "tripeaks")])
+def test_solvitaires_board_of_a_deal_is_that_deal(key, indent):
+    game = GAMES[key]
+    view, face_down = state = game.numbered(7)
+    piles = [
+        [*(card_code(card).lower() for card in down), *map(card_code, pile.cards)]
+        for down, pile in zip(face_down, view.piles, strict=True)
+    ]
+    board = {"tableau piles": [piles[i] for i in game.piles_of(Kind.COLUMN)]}
+    board |= {kind: piles[i] for kind in (Kind.STOCK, Kind.WASTE) for i in game.piles_of(kind)}
+    assert read(key, "\ufeff" + json.dumps(board, indent=indent)) == state
+
+
 ENDING = Board.of("game: freecell|1: QC KC|3: 10H KH QH|4: JH|b: KD|d: KS").state
 
 
@@ -56,6 +73,9 @@ ENDING = Board.of("game: freecell|1: QC KC|3: 10H KH QH|4: JH|b: KD|d: KS").stat
         "Founds: S-Q H-9 C-J D-Q|FC: - KD - KS|QC KC||10H KH QH|JH||",
         "  fc: -  kd  -  ks |# from a friend|founds: 9h jc qd qs||:qc kc|-|:th kh qh|:jh",
         "1: QC KC|3: 10H KH QH|4: JH|b: KD|d: KS",
+        "1: QС КС|3: 10Н КН QН|4: JН|b: КD|d: КS",
+        '{"tableau piles": [["12c", "13c"], [], ["10h", "Kh", "Qh"], ["11H"]], "cells": ["", "KD", "", "KS"],'
+        '"foundations": [["8H", "9H"], ["JC"], ["QD"], ["QS"]]}',
     ],
 )
 def test_freecell_solvers_spellings_are_one_position(text):
@@ -81,7 +101,20 @@ DEAL_1 = " ".join(map(card_code, GAMES["freecell"].deck[1:]))
     ("key", "text", "error"),
     [
         ("freecell", "Dear Ann,|how are you?", "Line 1: 'Dear' isn't a card"),
-        ("freecell", '{"tableau piles": []}', "Line 1: this game's lines are"),
+        ("freecell", '{"columns": [["KS"]]}', "This JSON file isn't a board"),
+        ("freecell", '[["KS"], ["KH"]]', "This JSON file isn't a board"),
+        ("freecell", '<?xml version="1.0"?>|<state/>', "This XML file isn't a board"),
+        (
+            "klondike1",
+            "".join(f"{r:02}{s}" for r in range(1, 14) for s in "1234"),
+            "This Klondike-Solver file",
+        ),
+        ("freecell", "-=-=-=-=-=-=||Foundations: H-0|Foundations: H-A", "This is Freecell Solver's solution"),
+        ("freecell", '{"tableau piles":|[["KS"]', "Line 2: this is Solvitaire's format, but its JSON"),
+        ("freecell", '{"tableau piles": [[13]]}', "This is Solvitaire's format, but its piles"),
+        ("freecell", '{"tableau piles": ' + "[" * 9000, "This is Solvitaire's format, but its piles"),
+        ("freecell", '{"tableau piles": [["KS"]]}', "These cards are missing"),
+        ("freecell", '{"tableau piles": []}', "This is Solvitaire's format, but its piles"),
         ("freecell", "", "Line 1: expected `game:`"),
         ("freecell", "|".join(f"{n}S" for n in "A23456789"), "Line 9: this game has only 8 columns"),
         ("freecell", "FC: - - - - KS|KH", "Line 1: this game has 4 cells"),
@@ -110,7 +143,7 @@ def test_another_programs_board_needs_its_game_named():
 
 
 @pytest.mark.parametrize(
-    "text", ["1000000", "#1000000", " # 1,000,000", "1.000.000", "№1 000 000", "1’000’000"]
+    "text", ["1000000", "#1000000", " # 1,000,000", "1.000.000", "№1 000 000", "1’000’000", "1000000."]
 )
 def test_a_deal_number_may_have_a_sign_before_it_and_marks_between_thousands(text):
     assert parse_deal_number(text) == 1_000_000
