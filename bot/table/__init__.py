@@ -1,0 +1,1 @@
+"""The live table: a player's current game in a browser. docs/table.md describes its protocol."""

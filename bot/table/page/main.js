@@ -1,0 +1,81 @@
+// Joins the parts: orders go from the hand to the server, and its news comes back to the board.
+
+import { fetchDeck, useDeck } from "./art.js";
+import { Board } from "./board.js";
+import { celebrate } from "./celebration.js";
+import { adopt, config, say } from "./config.js";
+import { Connection } from "./connection.js";
+import { byId } from "./dom.js";
+import { Hand } from "./hand.js";
+import { listenToKeys } from "./keyboard.js";
+import { Panels } from "./panels.js";
+import { Play } from "./play.js";
+import { listenToPointer } from "./pointer.js";
+
+const board = new Board();
+const panels = new Panels(give);
+const hand = new Hand(board, give, panels.announce);
+const connection = new Connection(hear, (standing) => panels.stand(standing));
+const play = new Play((order) => connection.send(order));
+
+/** @param {Order} order @param {Piles} [via] */
+function give(order, via) {
+  hand.putDown();
+  board.hurry();
+  const fate = play.give(order, connection.standing === "online");
+  panels.toast(fate === "dropped" ? say("notSent") : "");
+  draw(fate === "shown" ? via : undefined);
+}
+
+/** @param {News} news */
+function hear(news) {
+  if (!Object.keys(news).length) return;
+  if (news.greeting && news.greeting.version !== config.version) return location.reload();
+  if (news.greeting) adopt(news.greeting);
+  const before = play.position;
+  if (play.hear(news)) panels.toast(say("overtaken"));
+  panels.hear(news);
+  const { state } = news;
+  if (state) useDeck(state.deck);
+  draw(undefined, Boolean(state && news.answers));
+  if (!state || !before || state.game !== before.state.game) return;
+  if (state.status === "won" && before.state.status !== "won") celebrate(board);
+  announceTurned(before.piles);
+}
+
+/** @param {Piles} [via] @param {boolean} isAnswer */
+function draw(via, isAnswer = false) {
+  const { position } = play;
+  board.show(position, via);
+  board.element.ariaBusy = String(play.isWaiting);
+  hand.refresh();
+  hand.point(position?.isKnown ? position.state.hint : null, isAnswer);
+  panels.enable(play);
+}
+
+/** @param {Piles} before */
+function announceTurned(before) {
+  const turned = board.sprites
+    .flat()
+    .filter(({ card, pile, at }) => card !== null && before[pile][at] === null);
+  const names = turned.map((sprite) => sprite.element.ariaLabel).filter(Boolean);
+  if (names.length) panels.announce(names.join("; "));
+}
+
+function measure() {
+  const { clientWidth: width, clientHeight: height } = board.element;
+  const isOver = play.position?.state.isOver;
+  board.screen = { width, height, covered: isOver ? 0 : Math.min(height / 3, byId("notes").offsetHeight) };
+  board.show(play.position);
+}
+
+adopt(config);
+measure();
+const sizes = new ResizeObserver(measure);
+sizes.observe(board.element);
+sizes.observe(byId("notes"));
+listenToPointer(board, hand);
+listenToKeys(board, hand);
+panels.stand("connecting");
+connection.start();
+for (const deck of Object.keys(config.decks)) fetchDeck(deck);
