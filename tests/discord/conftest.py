@@ -12,6 +12,7 @@ from structlog.testing import capture_logs
 
 from bot.discord.replies import responder
 from bot.discord.replies.reply import Reply
+from bot.languages import languages
 from bot.preview.standin.protocol import LOADING
 from bot.workers import board_jobs
 from tests.loopback import openapi
@@ -50,11 +51,11 @@ def _bodies_are_validated():
 
 @pytest.fixture(scope="session", autouse=True)
 def _commands_are_translated_once():
-    """Each login would translate some 6,000 descriptions, always with the same result."""
+    """Each login would translate some 6,000 descriptions, with the same result for the same languages."""
     translate, known = Command.get_translated_payload, {}
 
     async def remembered(command, tree, translator):
-        key = json.dumps(command.to_dict(tree)), type(translator)
+        key = json.dumps(command.to_dict(tree)), type(translator), *languages().values()
         if key not in known:
             known[key] = json.dumps(await translate(command, tree, translator))
         return json.loads(known[key])
