@@ -13,6 +13,7 @@ from babel.messages import Catalog
 from babel.messages.mofile import write_mo
 from PIL import ImageDraw
 
+import bot.discord.client  # noqa: F401  (with it, every kind of Refusal)
 from bot import languages
 from bot.terminal.commands import LOCAL_PLAYER, Commands
 from bot.terminal.screen import Screen
@@ -61,13 +62,18 @@ def test_every_message_and_every_sentence_of_a_lesson_is_extracted(calls_of):
         assert all(template.get(text) for exercise in lesson.exercises for text in exercise.sentences)
 
 
+def with_subclasses(kind):
+    return [kind, *(each for child in kind.__subclasses__() for each in with_subclasses(child))]
+
+
 def test_no_refusal_is_written_as_plain_text(calls_of):
-    refusals = calls_of("Refusal", "IllegalMove", "Unparsable", "NeedsConfirmation", "SolverUnavailable")
+    refusals = calls_of(*(kind.__name__ for kind in with_subclasses(Refusal)))
     plain = [
         place
         for place, call in refusals
         if any(isinstance(argument, ast.Constant | ast.JoinedStr) for argument in call.args)
     ]
+    assert any(place.startswith(FOR_HOSTS) for place in plain), "the search no longer finds plain text"
     assert [place for place in plain if not place.startswith(FOR_HOSTS)] == []
 
 
