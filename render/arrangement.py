@@ -5,17 +5,16 @@ from typing import NamedTuple
 
 from patience.cards import Card
 from patience.places import Kind
-from patience.state import DEAL
 from render.art.cards import FULL_STEP, HEIGHT
-from render.fans import FOLDED_STEP, Fan, fan
-from render.layouts import BAR_HEIGHT, LABEL_HEIGHT, MARGIN, PITCH, WASTE_STEP, Layout, layout_of
+from render.fans import FOLDED_STEP, Fan, fan, room_wanted
+from render.frame import BAR_HEIGHT, SIDE_PIP_SHOWS, Frame, Shelf, frame_of
+from render.layouts import WASTE_STEP, Layout
 from render.scene import Scene
 from render.themes import Tone
 
-GROWTH = 120
-"""A picture that must grow does so by this much, so that its size seldom changes."""
 _FOOT = 4
-_WASTE_ROW, _WASTE_ROW_STEP = 15, 68
+"""Between the lowest card and the tray."""
+_WASTE_ROW = 15
 
 
 class Look(NamedTuple):
@@ -30,6 +29,8 @@ class Look(NamedTuple):
     """The card that it lies on in its column."""
     bare: bool = False
     """Without its figure or design, which would show in scraps between the cards that cover it."""
+    tucked: bool = False
+    """Cut off by a shelf's lip, where `shows` ends."""
 
 
 class Laid(NamedTuple):
@@ -44,6 +45,12 @@ class Spread(NamedTuple):
     x: int
     y: int
     cards: list[Laid]
+    shows: int = HEIGHT
+    """How much of its place is in sight: in the tray, only the top."""
+
+    @property
+    def in_tray(self) -> bool:
+        return self.shows < HEIGHT
 
     @property
     def top(self) -> tuple[int, int]:
@@ -54,38 +61,59 @@ class Spread(NamedTuple):
 class Arrangement(NamedTuple):
     layout: Layout
     height: int
+    floor: int
+    """Where the felt ends, and the tray or the status bar begins."""
     piles: list[Spread]
 
 
-def arrange(scene: Scene) -> Arrangement:
-    layout = layout_of(scene.game)
-    spots = {kind: iter(spots) for kind, spots in layout.piles.items()}
-    corners = [(MARGIN + round(x * PITCH), y) for x, y in (next(spots[p.kind]) for p in scene.game.places)]
-    height, fans = _fit_columns(scene, layout, corners)
+def arrange(scene: Scene, least_height: int = 0, room_below: int = 0) -> Arrangement:
+    """`room_below` is felt to keep clear between the columns and the tray."""
+    frame = frame_of(scene.game)
+    shelves = [(shelf, _shelf_height(scene, frame.layout, shelf)) for shelf in frame.shelves]
+    below_felt = sum(height for _, height in shelves) + BAR_HEIGHT
+    in_tray = {pile for shelf in frame.shelves for pile in shelf.piles}
+    tops = {pile: y for pile, (_, y) in enumerate(frame.corners) if pile not in in_tray and y >= 0}
+    height, fans = _fit_columns(scene, frame, tops, _FOOT + below_felt, least_height)
+    lowest = max(y + (fans[pile].height if pile in fans else HEIGHT) for pile, y in tops.items())
+    height = max(height, frame.height_for(lowest + room_below + _FOOT + below_felt))
+
+    spots = [(x, y % height, HEIGHT) for x, y in frame.corners]
+    lip = floor = height - below_felt
+    for shelf, shelf_height in shelves:
+        lip += shelf_height
+        for pile in shelf.piles:
+            spots[pile] = (spots[pile][0], lip - shelf.shows, shelf.shows)
     piles = []
-    for pile, (x, y) in enumerate(corners):
-        y %= height
-        cards = _column(scene, pile, x, y, fans[pile]) if pile in fans else _stack(scene, layout, pile, x, y)
-        piles.append(Spread(x, y, list(cards)))
-    return Arrangement(layout, height, piles)
+    for pile, (x, y, shows) in enumerate(spots):
+        if pile in fans:
+            cards = list(_column(scene, pile, x, y, fans[pile]))
+        else:
+            cards = [_tucked(laid, y + shows) for laid in _stack(scene, frame.layout, pile, x, y)]
+        piles.append(Spread(x, y, cards, shows))
+    return Arrangement(frame.layout, height, floor, piles)
 
 
-def _fit_columns(scene: Scene, layout: Layout, corners: list[tuple[int, int]]) -> tuple[int, dict[int, Fan]]:
-    height, below = layout.height, _room_below_columns(scene, layout, corners)
-    while True:
-        rooms = {i: height - below - _FOOT - corners[i][1] for i in scene.game.piles_of(Kind.COLUMN)}
-        fans = {i: fan(scene.view.piles[i], room, _pointed_at(scene, i)) for i, room in rooms.items()}
-        if all(fans[i].height <= room for i, room in rooms.items()):
-            return height, fans
-        height += GROWTH
+def _fit_columns(
+    scene: Scene, frame: Frame, tops: dict[int, int], below: int, least_height: int
+) -> tuple[int, dict[int, Fan]]:
+    """The picture grows for its columns until it fills a phone's box. After that they tighten."""
+    columns = {pile: scene.view.piles[pile] for pile in scene.game.piles_of(Kind.COLUMN)}
+    wanted = below + max((tops[i] + room_wanted(pile) for i, pile in columns.items()), default=0)
+    height = max(least_height, frame.height_for(min(wanted, frame.heights[-1])))
+    return height, {
+        i: fan(pile, height - below - tops[i], _pointed_at(scene, i)) for i, pile in columns.items()
+    }
 
 
-def _room_below_columns(scene: Scene, layout: Layout, corners: list[tuple[int, int]]) -> int:
-    if not layout.shows_whole_waste:
-        return BAR_HEIGHT
-    (waste,) = scene.game.piles_of(Kind.WASTE)
-    x, y = corners[waste]
-    return -min([y - LABEL_HEIGHT, *(laid.y for laid in _buried(scene.view.piles[waste].cards, x, y))])
+def _shelf_height(scene: Scene, layout: Layout, shelf: Shelf) -> int:
+    wastes = [pile for pile in scene.game.piles_of(Kind.WASTE) if pile in shelf.piles]
+    buried = _buried(scene.view.piles[wastes[0]].cards, 0, 0) if wastes and layout.shows_whole_waste else ()
+    return shelf.shows + max([shelf.headroom, *(_FOOT - laid.y for laid in buried)])
+
+
+def _tucked(laid: Laid, lip: int) -> Laid:
+    x, y, look = laid
+    return laid if lip - y >= HEIGHT else Laid(x, y, look._replace(shows=lip - y, tucked=True))
 
 
 def _buried(cards: tuple[Card, ...], x: int, y: int) -> Iterator[Laid]:
@@ -94,14 +122,14 @@ def _buried(cards: tuple[Card, ...], x: int, y: int) -> Iterator[Laid]:
         depth = len(cards) - 1 - at
         line, place = divmod(depth - 2, _WASTE_ROW) if depth > 1 else (0, -1)
         yield Laid(
-            x - (place + 2) * WASTE_STEP, y - line * _WASTE_ROW_STEP, Look(Tone.DIMMED, card, bare=True)
+            x - (place + 2) * WASTE_STEP, y - line * SIDE_PIP_SHOWS, Look(Tone.DIMMED, card, bare=True)
         )
 
 
 def _pointed_at(scene: Scene, pile: int) -> list[int]:
-    """The cards at which a hint or a mistake splits this pile."""
-    count = len(scene.view.piles[pile].cards)
-    return [count - move.size for move in (scene.hint, scene.mistake) if move and move.source == pile]
+    """The cards at which a hint, a mistake or a chosen move splits this pile."""
+    count, moves = len(scene.view.piles[pile].cards), (scene.hint, scene.mistake, *scene.chosen)
+    return [count - move.size for move in moves if move and move.source == pile]
 
 
 def _column(scene: Scene, pile: int, x: int, y: int, spacing: Fan) -> Iterator[Laid]:
@@ -140,11 +168,11 @@ def _stack(scene: Scene, layout: Layout, pile: int, x: int, y: int) -> Iterator[
 
 
 def _tones(scene: Scene, pile: int) -> list[Tone]:
-    count, hint = len(scene.view.piles[pile].cards), scene.hint
+    count = len(scene.view.piles[pile].cards)
     can_dim = scene.game.places[pile].kind in (Kind.COLUMN, Kind.SLOT)
     free_from = count - scene.game.movable(scene.view, pile) if can_dim else 0
-    hinted_from = count - hint.size if hint and hint != DEAL and hint.source == pile else count
+    tint, moves = (Tone.CHOSEN, scene.chosen) if scene.chosen else (Tone.HINTED, (scene.hint,))
+    tinted_from = count - max((move.size for move in moves if move and move.source == pile), default=0)
     return [
-        Tone.HINTED if at >= hinted_from else Tone.PLAIN if at >= free_from else Tone.DIMMED
-        for at in range(count)
+        tint if at >= tinted_from else Tone.PLAIN if at >= free_from else Tone.DIMMED for at in range(count)
     ]

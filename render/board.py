@@ -1,5 +1,6 @@
 """The table as a PNG."""
 
+from dataclasses import replace
 from functools import cache, lru_cache
 from io import BytesIO
 
@@ -7,25 +8,27 @@ from PIL import Image
 
 from patience.cards import suit
 from patience.games import DEFAULT_GAME, GAMES
+from patience.marks import Marks
 from patience.places import Kind
 from patience.rules import Game
 from patience.state import Status
 from render import sprites
 from render.arrangement import Arrangement, Laid, arrange
 from render.art.cards import FULL_STEP, HEIGHT, WIDTH
-from render.art.endings import LOSS_SIZE
+from render.art.endings import LOSS_SIZE, WIN_HEIGHT
+from render.art.table import felt
+from render.frame import LABEL_HEIGHT, SHELF_LABEL_HEIGHT
 from render.highlights import Highlighter
-from render.layouts import BAR_HEIGHT, LABEL_HEIGHT, layout_of
+from render.layouts import layout_of
 from render.palette import palette_of
-from render.plans import draw_plan, with_room_for_plan
+from render.plans import draw_plan, room_for_plan
 from render.scene import Deck, Scene
 from render.status_bar import draw_status_bar
-from render.themes import CREAM, THEMES, Theme, Tone
+from render.themes import BRONZE, CREAM, THEMES, Theme, Tone
 
-_LABEL_SIZE = 26
-_TOP_ROW_END = 144
-_COMPRESS_LEVEL = 2
-"""Pillow's default, 6, makes a board a quarter smaller, and takes nearly three times as long."""
+_LABEL_SIZE, _SHELF_LABEL_SIZE = 26, 21
+_COMPRESS_LEVEL = 3
+"""Pillow's default, 6, makes a board a fifth smaller, and takes twice as long."""
 
 
 def render_board(scene: Scene, deck: Deck) -> bytes:
@@ -56,20 +59,25 @@ def theme_for(scene: Scene, deck: Deck) -> Theme:
     return THEMES[Deck.CLASSIC if gives_way else deck]
 
 
-def draw_board(scene: Scene, deck: Deck) -> Image.Image:
-    return _draw(theme_for(scene, deck), scene, with_room_for_plan(scene, arrange(scene)))
+def arranged(scene: Scene, least_height: int = 0) -> Arrangement:
+    """With felt to spare for a plan's arrows, or for the picture of a win."""
+    won = scene.status is Status.WON and scene.game.piles_of(Kind.COLUMN)
+    return arrange(scene, least_height, WIN_HEIGHT - HEIGHT - LABEL_HEIGHT if won else room_for_plan(scene))
 
 
-def _draw(theme: Theme, scene: Scene, arrangement: Arrangement) -> Image.Image:
+def draw_board(scene: Scene, deck: Deck, least_height: int = 0) -> Image.Image:
+    if scene.chosen:  # any other mark would be taken for part of the choice
+        scene = replace(scene, marks=Marks(), hint=None, mistake=None, plan=())
+    theme, arrangement = theme_for(scene, deck), arranged(scene, least_height)
     canvas = _draw_places(theme, scene, arrangement)
     for spread in arrangement.piles:
         _draw_pile(canvas, theme, spread.cards)
     _draw_fanned_suits(canvas, theme, scene, arrangement)
     _draw_stock_count(canvas, theme, scene, arrangement)
+    draw_status_bar(canvas, theme, scene)
     draw_plan(canvas, theme, scene, arrangement)
     Highlighter(canvas, theme, scene, arrangement).draw()
     _draw_ending(canvas, theme, scene, arrangement)
-    draw_status_bar(canvas, theme, scene)
     palette = palette_of(theme)
     canvas.putpalette(palette.lost if scene.status is Status.LOST else palette.playing)
     return canvas
@@ -86,27 +94,39 @@ def labels(game: Game) -> list[str]:
 
 def _draw_places(theme: Theme, scene: Scene, arrangement: Arrangement) -> Image.Image:
     bare = (Kind.SLOT, Kind.COLUMN) if scene.status is Status.WON else (Kind.SLOT,)
-    corners = tuple([pile[:2] for pile in arrangement.piles])
-    canvas = _table(theme, scene.game, arrangement.height, corners, bare).copy()
-    for place, (x, y, cards) in zip(scene.game.places, arrangement.piles, strict=True):
+    spots = tuple([(pile.x, pile.y, pile.shows) for pile in arrangement.piles])
+    canvas = _table(theme, scene.game, arrangement.height, arrangement.floor, spots, bare).copy()
+    for place, (x, y, cards, shows) in zip(scene.game.places, arrangement.piles, strict=True):
         if not cards and place.kind not in (*bare, Kind.FOUNDATION):
-            sprites.empty_place(theme, place.kind).paste(canvas, x, y)
+            sprites.empty_place(theme, place.kind, shows).paste(canvas, x, y)
     return canvas
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=16)
 def _table(
-    theme: Theme, game: Game, height: int, corners: tuple[tuple[int, int], ...], bare: tuple[Kind, ...]
+    theme: Theme,
+    game: Game,
+    height: int,
+    floor: int,
+    spots: tuple[tuple[int, int, int], ...],
+    bare: tuple[Kind, ...],
 ) -> Image.Image:
-    """What a game's boards share: the felt, the labels and the empty foundations. `bare` places get none."""
+    """What boards of one size share: felt, tray, labels and empty foundations. `bare` places get no label."""
     layout = layout_of(game)
-    canvas = sprites.felt(layout.width, height).copy()
-    for place, name, (x, y) in zip(game.places, labels(game), corners, strict=True):
+    canvas = felt(layout.width, floor).crop((0, 0, layout.width, height))
+    canvas.paste(sprites.solid(theme, theme.tray), (0, floor, layout.width, height))
+    for lip in {y + shows for _, y, shows in spots if shows < HEIGHT}:
+        canvas.paste(sprites.solid(theme, BRONZE), (0, lip, layout.width, lip + 2))
+    for place, name, (x, y, shows) in zip(game.places, labels(game), spots, strict=True):
         if place.kind is Kind.FOUNDATION:
-            sprites.empty_place(theme, place.kind).paste(canvas, x, y)
+            sprites.empty_place(theme, place.kind, shows).paste(canvas, x, y)
         if place.kind in layout.labelled and place.kind not in bare:
-            label = sprites.words(theme, name, _LABEL_SIZE, CREAM, theme.felt)
-            label.centre(canvas, x + WIDTH / 2, y - LABEL_HEIGHT / 2 - 1)
+            size, room, ground = (
+                (_LABEL_SIZE, LABEL_HEIGHT, theme.felt)
+                if shows == HEIGHT
+                else (_SHELF_LABEL_SIZE, SHELF_LABEL_HEIGHT, theme.tray)
+            )
+            sprites.words(theme, name, size, CREAM, ground).centre(canvas, x + WIDTH / 2, y - room / 2)
     return canvas
 
 
@@ -120,7 +140,7 @@ def _draw_fanned_suits(canvas: Image.Image, theme: Theme, scene: Scene, arrangem
     for pile in scene.game.piles_of(Kind.WASTE):
         for x, y, look in arrangement.piles[pile].cards[:-1]:
             if look.card is not None:
-                sprites.side_pip(theme, look.card).paste(canvas, x + 6, y + FULL_STEP + 2)
+                sprites.side_pip(theme, look.card, look.tone).paste(canvas, x + 6, y + FULL_STEP + 2)
 
 
 def _draw_stock_count(canvas: Image.Image, theme: Theme, scene: Scene, arrangement: Arrangement) -> None:
@@ -129,26 +149,24 @@ def _draw_stock_count(canvas: Image.Image, theme: Theme, scene: Scene, arrangeme
         x, y = spread.top
         middle, left = x + WIDTH / 2, scene.game.deals_left(scene.view) or 0
         if left and not spread.cards:
-            sprites.turn_over(theme).centre(canvas, middle, y + HEIGHT / 2)
+            sprites.turn_over(theme).centre(canvas, middle, y + spread.shows / 2)
         elif scene.status is not Status.WON:
-            below_a_face = 33 if scene.view.piles[pile].cards else 0
-            counter = sprites.counter(theme, left, scene.language)
-            counter.centre(canvas, middle, y + HEIGHT - 13 + below_a_face)
+            # The count lies on a card's back, and beside a face.
+            on_back, by_face = (spread.shows / 2 + 1, -16) if spread.in_tray else (HEIGHT - 13, HEIGHT + 20)
+            down = by_face if scene.view.piles[pile].cards else on_back
+            sprites.counter(theme, left, scene.language).centre(canvas, middle, y + down)
 
 
 def _draw_ending(canvas: Image.Image, theme: Theme, scene: Scene, arrangement: Arrangement) -> None:
-    middle, floor = canvas.width / 2, canvas.height - BAR_HEIGHT
+    middle, floor = canvas.width / 2, arrangement.floor
     if scene.status is Status.WON:
         suits = tuple(sorted({suit(card) for card in scene.game.deck}))
-        win = sprites.win(theme, suits, floor - _TOP_ROW_END, scene.language)
-        win.centre(canvas, middle, (_TOP_ROW_END + floor) / 2)
+        top = 0 if scene.game.piles_of(Kind.COLUMN) else max(0, floor - WIN_HEIGHT)
+        sprites.win(theme, suits, floor - top, scene.language).centre(canvas, middle, (top + floor) / 2)
     elif scene.status is Status.LOST:
         # The plaque goes only where it hides no card; the grey table and the bar always tell.
         reach = (LOSS_SIZE[0] + WIDTH) / 2
         near = [pile for pile in arrangement.piles if abs(pile.x + WIDTH / 2 - middle) < reach]
-        lowest = max((pile.top[1] + HEIGHT for pile in near if pile.cards), default=_TOP_ROW_END)
-        if arrangement.layout.shows_whole_waste:
-            waste = arrangement.piles[scene.game.piles_of(Kind.WASTE)[0]]
-            floor = waste.cards[0].y if waste.cards else waste.y
+        lowest = max((pile.top[1] + HEIGHT for pile in near if pile.cards and not pile.in_tray), default=0)
         if floor - lowest > LOSS_SIZE[1] + 8:
             sprites.loss(theme, scene.language).centre(canvas, middle, (lowest + floor) / 2)

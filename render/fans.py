@@ -1,4 +1,4 @@
-"""How a column is fanned to fit: it tightens, then folds its long runs, and only then needs more room."""
+"""How a column is fanned to fit its room: it tightens, and as a last resort folds its long runs."""
 
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
@@ -10,9 +10,9 @@ from render.art.cards import HEIGHT
 
 FOLDED_STEP = 4
 SHORTEST_FOLD = 4
-# (step of a face-down card, step of a face-up one, how much of the last card shows), loosest first
-_OPEN = ((12, 36, HEIGHT), (8, 36, HEIGHT), (8, 31, HEIGHT), (6, 31, HEIGHT), (6, 26, HEIGHT), (5, 26, 38))
-_TIGHTEST = (5, 22, 38)
+# The step of a face-down card, and of a face-up one
+_ROOMY, _FULL_SIZE, _CLOSE, _TIGHT, _TIGHTEST = (11, 33), (6, 33), (6, 29), (5, 26), (5, 22)
+_MOST_AT_FULL_SIZE = 14
 
 
 class Fan(NamedTuple):
@@ -24,6 +24,11 @@ class Fan(NamedTuple):
     """The room that it needs."""
 
 
+def room_wanted(pile: Pile) -> int:
+    """The picture grows to give a column this much. A long one closes up a little, to keep it short."""
+    return _measure(pile, _FULL_SIZE if len(pile.cards) <= _MOST_AT_FULL_SIZE else _CLOSE).height
+
+
 def fan(pile: Pile, room: int, keep_open: Collection[int] = ()) -> Fan:
     """The loosest fan that fits the room, or else the tightest that can be read."""
     for attempt in _fans(pile, keep_open):
@@ -33,19 +38,19 @@ def fan(pile: Pile, room: int, keep_open: Collection[int] = ()) -> Fan:
 
 
 def _fans(pile: Pile, keep_open: Collection[int]) -> Iterator[Fan]:
+    for spacing in (_ROOMY, _FULL_SIZE, _CLOSE, _TIGHT):
+        yield _measure(pile, spacing)
     folded: frozenset[int] = frozenset()
-    for spacing in _OPEN:
-        yield _measure(pile, spacing, folded)
     for inside in sorted(_run_insides(pile.cards), key=len, reverse=True):
         folded |= {at for at in inside if at not in keep_open}
-        yield _measure(pile, _OPEN[-1], folded)
+        yield _measure(pile, _TIGHT, folded)
     yield _measure(pile, _TIGHTEST, folded)
 
 
-def _measure(pile: Pile, spacing: tuple[int, int, int], folded: frozenset[int]) -> Fan:
-    hidden_step, step, last = spacing
+def _measure(pile: Pile, spacing: tuple[int, int], folded: frozenset[int] = frozenset()) -> Fan:
+    hidden_step, step = spacing
     covered = max(0, len(pile.cards) - 1 - len(folded))
-    height = pile.hidden * hidden_step + covered * step + len(folded) * FOLDED_STEP + last
+    height = pile.hidden * hidden_step + covered * step + len(folded) * FOLDED_STEP + HEIGHT
     return Fan(hidden_step, step, folded, height)
 
 

@@ -1,4 +1,4 @@
-"""Pointing out the last move, a turned card, a hint and a mistake, without covering any index."""
+"""Pointing out the last move, a turned card, a hint, a mistake and a choice, without covering any index."""
 
 import math
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ from render.arrangement import Arrangement
 from render.art.cards import FIGURE_HEIGHT, FIGURE_TOP, FULL_STEP, HEIGHT, INSET, WIDTH
 from render.art.pen import Box, Point, curve
 from render.art.pointers import ARROW_RADIUS, BEAD_RADIUS, REACH, Pointer
-from render.layouts import BAR_HEIGHT, LABEL_HEIGHT
+from render.frame import BAR_HEIGHT, LABEL_HEIGHT
 from render.scene import Scene
 from render.themes import Theme
 
@@ -24,9 +24,23 @@ _DOWN = 90
 class Highlighter:
     def __init__(self, canvas: Image.Image, theme: Theme, scene: Scene, arrangement: Arrangement) -> None:
         self.canvas, self.theme, self.scene, self.piles = canvas, theme, scene, arrangement.piles
-        self.labelled = arrangement.layout.labelled
+        self.labelled, self.floor = arrangement.layout.labelled, arrangement.floor
 
     def draw(self) -> None:
+        if self.scene.chosen:
+            self._choice()
+        else:
+            self._moves()
+
+    def _choice(self) -> None:
+        """A ring from each card that can move, and an arrow wherever one can go."""
+        for source, size in {(move.source, move.size) for move in self.scene.chosen}:
+            self._ring(Pointer.CHOSEN, source, size)
+        for target in {move.target for move in self.scene.chosen}:
+            self._clear_figure(target)
+            self._arrow(target, Pointer.CHOSEN, _DOWN)
+
+    def _moves(self) -> None:
         moves = ((Pointer.HINTED, self.scene.hint), (Pointer.MISTAKEN, self.scene.mistake))
         routes = [(pointer, *self._route(move), move.size) for pointer, move in moves if move]
         for _, _, targets, _ in routes:
@@ -42,7 +56,13 @@ class Highlighter:
             heading = _DOWN if len(targets) > 1 else self._trail(pointer, source, targets[0])
             arrows |= dict.fromkeys(targets, (pointer, heading))
         for target, arrow in arrows.items():
-            sprites.arrow(self.theme, *arrow).centre(self.canvas, *self._anchor(target))
+            self._arrow(target, *arrow)
+
+    def _arrow(self, pile: int, pointer: Pointer, heading: int) -> None:
+        x, y = self._arrow_spot(pile)
+        sprites.arrow(self.theme, pointer, _DOWN if y < self.piles[pile].y else heading).centre(
+            self.canvas, x, y
+        )
 
     def _route(self, move: Move) -> tuple[int, list[int]]:
         """The pile that cards leave, and those that they go to."""
@@ -55,7 +75,7 @@ class Highlighter:
 
     def _clear_figure(self, pile: int) -> None:
         """Make room for an arrow."""
-        for top in self.piles[pile].cards[-1:]:
+        for top in () if self.piles[pile].in_tray else self.piles[pile].cards[-1:]:
             box = (
                 top.x + INSET,
                 top.y + FIGURE_TOP,
@@ -71,20 +91,22 @@ class Highlighter:
         for pile, at in first_marked.items():
             self._ring(Pointer.MOVED, pile, len(self.scene.view.piles[pile].cards) - at)
         for pile, _ in self.scene.marks.turned:
-            if self.scene.game.places[pile].kind is not Kind.STOCK:
+            if self.scene.game.places[pile].kind is not Kind.STOCK and not self.piles[pile].in_tray:
                 x, y = self.piles[pile].top
                 sprites.turned_badge(self.theme).centre(self.canvas, x + WIDTH - 13, y + HEIGHT - 11)
 
     def _ring(self, pointer: Pointer, pile: int, size: int = 1) -> None:
         """Round a pile's last cards, or round its empty place."""
-        cards, (x, y) = self.piles[pile].cards, self.piles[pile].top
-        first = next((laid.y for laid in cards[-size:] if laid.x == x), y)
-        sprites.ring(self.theme, pointer, y + HEIGHT - first).paste(self.canvas, x - REACH, first - REACH)
+        spread = self.piles[pile]
+        x, y = spread.top
+        first = next((laid.y for laid in spread.cards[-size:] if laid.x == x), y)
+        ring = sprites.ring(self.theme, pointer, y + spread.shows - first, spread.in_tray)
+        ring.paste(self.canvas, x - REACH, first - REACH)
 
     def _trail(self, pointer: Pointer, source: int, target: int) -> int:
         """Lay beads along an arc, and return the direction in which it ends."""
-        start, end = self._anchor(source), self._anchor(target)
-        arc = _arc(start, end, 0.2 if pointer is Pointer.MISTAKEN else 0.1)
+        start, end = self._middle(source), self._arrow_spot(target)
+        arc = _arc(start, end, 0.2 if pointer is Pointer.MISTAKEN else 0.1, self.floor - 2 * BEAD_RADIUS)
         indexes, bead = list(self._indexes()), sprites.bead(self.theme, pointer)
         has_own_arrow = pointer is Pointer.HINTED and self.scene.plan
         for point in () if has_own_arrow else _evenly(arc[::-1], _BEAD_GAP):
@@ -93,27 +115,38 @@ class Highlighter:
                 bead.centre(self.canvas, *point)
         return 15 * round(math.degrees(math.atan2(end[1] - arc[-4][1], end[0] - arc[-4][0])) / 15)
 
-    def _anchor(self, pile: int) -> Point:
-        """The middle of the top card's figure, clear of its index."""
-        x, y = self.piles[pile].top
-        lowest = max(self.canvas.height - BAR_HEIGHT - ARROW_RADIUS, y + FIGURE_TOP + ARROW_RADIUS)
-        return x + WIDTH / 2, min(y + (FIGURE_TOP + HEIGHT) / 2 - 3, lowest)
+    def _middle(self, pile: int) -> Point:
+        """Of the top card's figure or, in the tray, of what shows."""
+        spread = self.piles[pile]
+        x, y = spread.top
+        return x + WIDTH / 2, y + (spread.shows / 2 if spread.in_tray else (FIGURE_TOP + HEIGHT) / 2 - 3)
+
+    def _arrow_spot(self, pile: int) -> Point:
+        """A card in the tray has no room beside its index, so its arrow goes above it."""
+        spread, (x, y) = self.piles[pile], self._middle(pile)
+        return x, spread.y + 2 - ARROW_RADIUS if spread.in_tray and spread.cards else y
 
     def _indexes(self) -> Iterator[Box]:
-        """What must stay readable: each pile's indexes and label, and the stock's count."""
-        for place, (x, y, cards) in zip(self.scene.game.places, self.piles, strict=True):
-            yield from ((at, top, at + WIDTH, top + 2 * FULL_STEP) for at, top, _ in cards if at < x)
-            if shown := [laid.y for laid in cards if laid.look.card is not None]:
-                yield x, shown[0], x + WIDTH, shown[-1] + FULL_STEP
+        """What must stay readable: each pile's indexes and label, the stock's count and the status bar."""
+        yield 0, self.canvas.height - BAR_HEIGHT, *self.canvas.size
+        for place, (x, y, cards, shows) in zip(self.scene.game.places, self.piles, strict=True):
+            if place.kind is Kind.WASTE:
+                yield from ((at, top, at + WIDTH, top + 2 * FULL_STEP) for at, top, _ in cards[:-1])
+            if shown := [laid for laid in cards if laid.look.card is not None]:
+                top = shown[0].y if place.kind is Kind.COLUMN else y
+                yield shown[-1].x, top, shown[-1].x + WIDTH, shown[-1].y + FULL_STEP
             if place.kind is Kind.STOCK:
-                yield x, y + HEIGHT - 30, (cards[-1].x if cards else x) + WIDTH, y + HEIGHT + 36
+                yield x, y + shows - 36, (cards[-1].x if cards else x) + WIDTH, y + shows + 36
             if place.kind in self.labelled:
                 yield x + WIDTH / 3, y - LABEL_HEIGHT, x + WIDTH * 2 / 3, y
 
 
-def _arc(start: Point, end: Point, sag: float) -> list[Point]:
+def _arc(start: Point, end: Point, sag: float, lowest: int) -> list[Point]:
     """It hangs like a thread."""
-    middle = ((start[0] + end[0]) / 2, (start[1] + end[1]) / 2 + 2 * sag * abs(end[0] - start[0]))
+    middle = (
+        (start[0] + end[0]) / 2,
+        min((start[1] + end[1]) / 2 + 2 * sag * abs(end[0] - start[0]), lowest),
+    )
     return [start, *curve(start, middle, end, steps=24)]
 
 

@@ -9,11 +9,10 @@ from patience.places import Kind
 from patience.rules import Game
 
 PITCH, MARGIN = 80, 10
-BAR_HEIGHT = 42
-LABEL_HEIGHT = 32
 WASTE_STEP = 40
 """Between the cards of a fanned waste."""
 _TOP_ROW, _BELOW = 38, 180
+_SHORTEST = 365
 _NARROWEST = 7
 """In columns: what the status bar needs."""
 
@@ -24,7 +23,7 @@ Spots = tuple[tuple[float, int], ...]
 class Layout:
     columns: float
     height: int
-    """It grows only for a column that can't be tightened to fit."""
+    """The least height of its picture, which grows with the columns."""
     piles: Mapping[Kind, Spots]
     """The top left corner of each pile of a kind, in the order of `Game.places`. Below 0 is from the foot."""
     labelled: tuple[Kind, ...] = (Kind.COLUMN, Kind.CELL, Kind.WASTE)
@@ -45,22 +44,18 @@ def row(count: int, x: float, y: int, step: float = 1) -> Spots:
 
 _SPIDER = Layout(
     columns=10,
-    height=770,
+    height=400,
     piles={Kind.STOCK: row(1, 0, 10), Kind.FOUNDATION: row(8, 2, 10), Kind.COLUMN: row(10, 0, 150)},
     stock_spread=16,
 )
 _SCORPION = Layout(
-    columns=9.4,
-    height=750,
-    piles={
-        Kind.STOCK: row(1, 0, 38),
-        Kind.COLUMN: row(7, 1.2, 38),
-        Kind.FOUNDATION: tuple((8.4, 38 + 112 * i) for i in range(4)),
-    },
+    columns=8.2,
+    height=427,
+    piles={Kind.STOCK: row(1, 0, 10), Kind.FOUNDATION: row(4, 4.2, 10), Kind.COLUMN: row(7, 0, 150, 1.2)},
 )
 _FORTY_THIEVES = Layout(
     columns=10,
-    height=770,
+    height=518,
     piles={
         Kind.STOCK: row(1, 0, -154),
         Kind.WASTE: row(1, 9, -154),
@@ -72,24 +67,24 @@ _FORTY_THIEVES = Layout(
 )
 _FREECELL = Layout(
     columns=8.4,
-    height=700,
+    height=437,
     piles={Kind.CELL: row(4, 0, 38), Kind.FOUNDATION: row(4, 4.4, 38), Kind.COLUMN: row(8, 0.2, 180)},
     labelled=(Kind.COLUMN, Kind.CELL, Kind.FOUNDATION),
 )
 _PYRAMID = Layout(
     columns=8,
-    height=504,
+    height=416,
     piles={
-        Kind.STOCK: row(1, 0, 38),
-        Kind.WASTE: row(1, 1.1, 38),
-        Kind.FOUNDATION: row(1, 7, 38),
-        Kind.SLOT: tuple(spot for n in range(7) for spot in row(n + 1, 3.5 - n * 0.55, 38 + 50 * n, 1.1)),
+        Kind.STOCK: row(1, 0, 32),
+        Kind.WASTE: row(1, 1.05, 32),
+        Kind.FOUNDATION: row(1, 7, 32),
+        Kind.SLOT: tuple(spot for n in range(7) for spot in row(n + 1, 3.5 - n * 0.55, 12 + 43 * n, 1.1)),
     },
     labelled=(Kind.STOCK, Kind.WASTE),
 )
 _TRIPEAKS = Layout(
     columns=10,
-    height=496,
+    height=480,
     piles={
         Kind.STOCK: row(1, 0, 38),
         Kind.WASTE: row(1, 1.1, 38),
@@ -103,8 +98,9 @@ _TRIPEAKS = Layout(
 )
 _GOLF = Layout(
     columns=7,
-    height=496,
+    height=365,
     piles={Kind.STOCK: row(1, 0, 38), Kind.WASTE: row(1, 1, 38), Kind.COLUMN: row(7, 0, 180)},
+    labelled=(Kind.COLUMN,),
 )
 
 LAYOUTS = {
@@ -142,6 +138,5 @@ def usual_layout(game: Game) -> Layout:
     )
     y = _BELOW + (50 * len(slot_rows) + 92 if slot_rows else 0)
     piles[Kind.COLUMN] = row(count[Kind.COLUMN], (width - count[Kind.COLUMN]) / 2, y)
-    height = y + (520 if count[Kind.COLUMN] else BAR_HEIGHT)
     piles = {kind: spots for kind, spots in piles.items() if spots}
-    return Layout(width, max(height, 496), piles, (Kind.COLUMN, Kind.CELL, Kind.WASTE, Kind.FOUNDATION))
+    return Layout(width, _SHORTEST, piles, (Kind.COLUMN, Kind.CELL, Kind.WASTE, Kind.FOUNDATION))

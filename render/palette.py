@@ -11,6 +11,7 @@ from render.themes import (
     AUBURN,
     BLACK,
     BRONZE,
+    CHOICE,
     CREAM,
     GOLD,
     HINT,
@@ -36,6 +37,10 @@ class Sprite(NamedTuple):
 
     def paste(self, canvas: Image.Image, x: int, y: int) -> None:
         canvas.paste(self.pixels, (x, y), self.mask)
+
+    def top(self, height: int) -> "Sprite":
+        box = (0, 0, self.pixels.width, height)
+        return Sprite(self.pixels.crop(box), self.mask and self.mask.crop(box))
 
     def centre(self, canvas: Image.Image, x: float, y: float) -> None:
         self.paste(canvas, round(x - self.pixels.width / 2), round(y - self.pixels.height / 2))
@@ -77,14 +82,14 @@ def _colours(theme: Theme) -> list[Colour]:
     """The felt, then the steps between each two colours that meet at an edge."""
     darkest, lightest = mix(theme.felt, BLACK, 0.26), mix(theme.felt, (110, 220, 170), 0.1)
     colours = [mix(darkest, lightest, i / (FELT_SHADES - 1)) for i in range(FELT_SHADES)]
-    papers = [theme.ground(tone) for tone in (Tone.PLAIN, Tone.DIMMED, Tone.HINTED)]
+    papers = [theme.ground(tone) for tone in (Tone.PLAIN, Tone.DIMMED, Tone.HINTED, Tone.CHOSEN)]
     colours += [*papers, *theme.inks, theme.edge, theme.back, theme.felt, theme.shade, theme.well]
-    colours += [WHITE, CREAM, GOLD, BRONZE, SKIN, SILVER, AUBURN, OUTLINE, HINT, MISTAKE]
+    colours += [WHITE, CREAM, GOLD, BRONZE, SKIN, SILVER, AUBURN, OUTLINE, HINT, MISTAKE, CHOICE]
     ramps = [(paper, ink, 2) for paper in papers for ink in theme.inks]
     ramps += [(ink, OUTLINE, 2) for ink in theme.inks]
     ramps += [(ink, GOLD, 2) for ink in theme.inks]
     ramps += [(ink, theme.paper, 3) for ink in theme.inks]
-    ramps += [(theme.shade, colour, 4) for colour in (CREAM, GOLD, HINT, MISTAKE)]
+    ramps += [(theme.shade, colour, 4) for colour in (CREAM, GOLD, HINT, MISTAKE, CHOICE)]
     ramps += [(theme.felt, CREAM, 5), (theme.felt, GOLD, 4), (theme.felt, theme.shade, 3)]
     ramps += [(theme.back, theme.paper, 5), (theme.back, GOLD, 3), (theme.back, BLACK, 2)]
     ramps += [(OUTLINE, colour, 3) for colour in (SKIN, GOLD, SILVER)]

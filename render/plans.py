@@ -10,14 +10,13 @@ from patience.messages import msg
 from patience.places import Kind
 from patience.state import DEAL, Move
 from render import sprites
-from render.arrangement import GROWTH, Arrangement
-from render.art.cards import HEIGHT, WIDTH
+from render.arrangement import Arrangement
+from render.art.cards import FULL_STEP, HEIGHT, WIDTH
 from render.art.pointers import STEP_RADIUS
-from render.layouts import BAR_HEIGHT
 from render.scene import Scene
 from render.themes import HINT, Theme, Tone
 
-_LANE, _CARD_STEP, _CLEARANCE = 42, 36, 12
+_LANE, _CLEARANCE = 42, 12
 _HEAD, _SHAFT = 13, 3
 
 
@@ -42,12 +41,8 @@ def arrows(scene: Scene) -> Iterator[Arrow]:
             view, _ = scene.game.foresee(view, move)
 
 
-def with_room_for_plan(scene: Scene, arrangement: Arrangement) -> Arrangement:
-    if not scene.plan:
-        return arrangement
-    foot = _first_lane(scene, arrangement) + _LANE * max(arrow.lane for arrow in arrows(scene)) + _LANE // 2
-    lacking = max(0, foot + BAR_HEIGHT - arrangement.height)
-    return arrangement._replace(height=arrangement.height + -(-lacking // GROWTH) * GROWTH)
+def room_for_plan(scene: Scene) -> int:
+    return _CLEARANCE + _LANE * (1 + max(arrow.lane for arrow in arrows(scene))) if scene.plan else 0
 
 
 def draw_plan(canvas: Image.Image, theme: Theme, scene: Scene, arrangement: Arrangement) -> None:
@@ -68,7 +63,7 @@ def draw_plan(canvas: Image.Image, theme: Theme, scene: Scene, arrangement: Arra
         else:
             start, end = (piles[column].x + WIDTH // 2 for column in arrow.move[:2])
             _draw_arrow(pen, sprites.solid(theme, HINT), start, end, y)
-            sprites.index(theme, arrow.card, Tone.HINTED, _CARD_STEP).centre(canvas, start, y)
+            sprites.index(theme, arrow.card, Tone.HINTED, FULL_STEP).centre(canvas, start, y)
         sprites.step_number(theme, arrow.number).centre(canvas, end, y)
 
 

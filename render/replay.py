@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from PIL import GifImagePlugin, Image, ImageChops
 
-from render.board import draw_board, theme_for
-from render.layouts import layout_of
+from render.board import arranged, draw_board, theme_for
 from render.palette import UNUSED, palette_of
 from render.scene import Deck, Scene
 
@@ -61,15 +60,13 @@ def _animate(scenes: Sequence[Scene], deck: Deck, shrink: int) -> bytes:
 
 
 def _frames(scenes: Sequence[Scene], deck: Deck, shrink: int) -> Iterator[Image.Image]:
-    layout, palette = layout_of(scenes[0].game), palette_of(theme_for(scenes[0], deck))
+    """All are as tall as the tallest."""
+    height, palette = max(arranged(scene).height for scene in scenes), palette_of(theme_for(scenes[0], deck))
     for scene in scenes:
-        board = draw_board(scene, deck)
+        board = draw_board(scene, deck, height)
         colours = board.getpalette() or []
         board.putpalette(palette.playing)
-        smooth = board.convert("RGB")
-        if board.height != layout.height:
-            smooth = smooth.resize((layout.width, layout.height), Image.Resampling.BOX)
-        frame = palette.indexed(smooth.reduce(shrink))
+        frame = palette.indexed(board.convert("RGB").reduce(shrink))
         frame.putpalette(colours)
         yield frame
 

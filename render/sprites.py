@@ -11,28 +11,27 @@ from render.arrangement import Look
 from render.art import cards, endings, pointers, table
 from render.art.pen import Colour, lettering
 from render.art.pointers import Pointer
-from render.layouts import BAR_HEIGHT
+from render.frame import SIDE_PIP_SHOWS
 from render.palette import Sprite, palette_of
 from render.themes import Theme, Tone
-
-
-@lru_cache(maxsize=5)
-def felt(width: int, height: int) -> Image.Image:
-    """The table, with room below it for the status bar."""
-    return table.felt(width, height - BAR_HEIGHT).crop((0, 0, width, height))
 
 
 @lru_cache(maxsize=256)
 def card(theme: Theme, look: Look) -> Sprite:
     """As much of a card as shows."""
-    return _compose(theme, look)
+    if not look.tucked:
+        return _compose(theme, look)
+    has_room = look.shows >= SIDE_PIP_SHOWS and not look.bare
+    # Half a web looks right on a back, but half a figure doesn't: a face gets a small pip.
+    whole = _compose(theme, look._replace(shows=cards.HEIGHT, bare=not has_room or look.card is not None))
+    if has_room and look.card is not None:
+        side_pip(theme, look.card, look.tone).centre(whole.pixels, cards.WIDTH / 2, cards.FULL_STEP + 16)
+    return whole.top(look.shows)
 
 
 def _compose(theme: Theme, look: Look) -> Sprite:
-    tone, face, shows, step, under, bare = look
-    blank = _blank(theme, tone, under)
-    box = (0, 0, cards.WIDTH, shows + cards.SHADOW)
-    pixels = blank.pixels.crop(box)
+    tone, face, shows, step, under, bare, _ = look
+    pixels, mask = _blank(theme, tone, under).top(shows + cards.SHADOW)
     if face is not None:
         index(theme, face, tone, step).paste(pixels, cards.INSET, cards.INDEX_TOP)
     if shows == cards.HEIGHT and not bare:
@@ -40,7 +39,7 @@ def _compose(theme: Theme, look: Look) -> Sprite:
             _back(theme).paste(pixels, cards.INSET, cards.INSET)
         else:
             figure(theme, face, tone).paste(pixels, cards.INSET, cards.FIGURE_TOP)
-    return Sprite(pixels, blank.mask and blank.mask.crop(box))
+    return Sprite(pixels, mask)
 
 
 @lru_cache(maxsize=1024)
@@ -65,8 +64,8 @@ def figure(theme: Theme, face: Card, tone: Tone) -> Sprite:
 
 
 @lru_cache(maxsize=156)
-def side_pip(theme: Theme, face: Card) -> Sprite:
-    return palette_of(theme).tile(cards.side_pip(theme, face), theme.dimmed)
+def side_pip(theme: Theme, face: Card, tone: Tone) -> Sprite:
+    return palette_of(theme).tile(cards.side_pip(theme, face), theme.ground(tone))
 
 
 @cache
@@ -75,8 +74,8 @@ def _back(theme: Theme) -> Sprite:
 
 
 @cache
-def empty_place(theme: Theme, kind: Kind) -> Sprite:
-    return _on_felt(theme, table.empty_place(theme, kind))
+def empty_place(theme: Theme, kind: Kind, shows: int) -> Sprite:
+    return _on_felt(theme, table.empty_place(theme, kind, shows))
 
 
 @cache
@@ -100,7 +99,10 @@ def solid(theme: Theme, colour: Colour) -> int:
 
 
 @lru_cache(maxsize=48)
-def ring(theme: Theme, pointer: Pointer, height: int) -> Sprite:
+def ring(theme: Theme, pointer: Pointer, height: int, tucked: bool) -> Sprite:
+    """Round cards that show this much. Round a tucked one it is open at the foot."""
+    if tucked:
+        return _on_felt(theme, pointers.ring(pointer, cards.HEIGHT)).top(pointers.REACH + height)
     return _on_felt(theme, pointers.ring(pointer, height))
 
 

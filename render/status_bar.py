@@ -10,13 +10,15 @@ from patience.state import DEAL, Status
 from render import sprites
 from render.art.pen import Colour
 from render.art.pointers import Pointer
-from render.layouts import BAR_HEIGHT, MARGIN
+from render.frame import BAR_HEIGHT
 from render.palette import Sprite
 from render.scene import Scene
 from render.themes import BRONZE, CREAM, GOLD, HINT, MISTAKE, Theme
 
-_TEXT_SIZE, _GAP = 25, 16
-_CAPTION_SIZES = (_TEXT_SIZE, 22, 19, 16)
+_TEXT_SIZE, _GAP = 23, 12
+_INSET = 22
+"""Clear of the corners, which a phone rounds off."""
+_CAPTION_SIZES = (_TEXT_SIZE, 21, 19, 16)
 _SCORE, _MOVES = msg_in("before a number", "Score"), msg_in("before a number", "Moves")
 _PLAYED, _BETTER = msg_in("a move in a review", "Played"), msg_in("a move in a review", "Better")
 
@@ -33,9 +35,9 @@ def draw_status_bar(canvas: Image.Image, theme: Theme, scene: Scene) -> None:
         *_text(theme, f"   {say(_MOVES)} ", GOLD),
         *_text(theme, str(scene.moves), CREAM),
     ]
-    left = width - MARGIN - 4 - _width(figures)
+    left = width - _INSET - _width(figures)
     captions = (_caption(theme, scene, size) for size in _CAPTION_SIZES)
-    _write(canvas, MARGIN + 4, next((each for each in captions if MARGIN + _GAP + _width(each) <= left), []))
+    _write(canvas, _INSET, next((each for each in captions if _INSET + _GAP + _width(each) <= left), []))
     _write(canvas, left, figures)
 
 

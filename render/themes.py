@@ -16,6 +16,7 @@ SILVER = (208, 214, 224)
 AUBURN = (134, 72, 36)
 OUTLINE = (40, 32, 44)
 HINT = (48, 222, 255)
+CHOICE = (206, 140, 255)
 MISTAKE = (255, 84, 120)
 LOST_FELT = (74, 68, 82)
 
@@ -26,6 +27,7 @@ class Tone(IntEnum):
     PLAIN = auto()
     DIMMED = auto()
     HINTED = auto()
+    CHOSEN = auto()
     BACK = auto()
 
 
@@ -46,6 +48,10 @@ class Theme(NamedTuple):
         return mix(self.felt, BLACK, 0.62)
 
     @property
+    def tray(self) -> Colour:
+        return mix(self.felt, self.shade, 3 / 4)
+
+    @property
     def well(self) -> Colour:
         """An empty place."""
         return mix(self.felt, BLACK, 0.16)
@@ -56,8 +62,13 @@ class Theme(NamedTuple):
         return mix(self.felt, CREAM, 1 / 3)
 
     def ground(self, tone: Tone) -> Colour:
-        grounds = {Tone.PLAIN: self.paper, Tone.DIMMED: self.dimmed, Tone.BACK: self.back}
-        return grounds.get(tone, (208, 246, 255))
+        return {
+            Tone.PLAIN: self.paper,
+            Tone.DIMMED: self.dimmed,
+            Tone.HINTED: (208, 246, 255),
+            Tone.CHOSEN: (240, 224, 255),
+            Tone.BACK: self.back,
+        }[tone]
 
 
 _JET, _RED = (22, 24, 32), (208, 24, 40)

@@ -17,7 +17,7 @@ SHADOW = 2
 INSET = 4
 INNER_WIDTH = WIDTH - 2 * INSET
 INDEX_TOP = 2
-GLYPH_HEIGHTS = {36: 26, 31: 23, 26: 20, 22: 18}
+GLYPH_HEIGHTS = {33: 26, 29: 23, 26: 20, 22: 18}
 """For each distance between fanned cards, the height of the rank and pip that fit it."""
 FULL_STEP = max(GLYPH_HEIGHTS)
 FIGURE_TOP, FIGURE_HEIGHT = 37, 63

@@ -10,6 +10,8 @@ from render.art.pen import Pen, fitting, flipped, path, polar
 from render.themes import BRONZE, CREAM, GOLD, HINT, MISTAKE, Theme
 
 LOSS_SIZE = (340, 80)
+WIN_HEIGHT = 276
+"""The least that holds the picture of a win."""
 _WIN_WIDTH = 560
 _HAND = (ACE, JACK, QUEEN, KING, QUEEN, JACK, ACE)
 
@@ -27,13 +29,15 @@ def win(theme: Theme, suits: tuple[int, ...], height: int, language: Language) -
 
 
 def _starry_web(theme: Theme, height: int) -> Image.Image:
-    pen, radius = Pen(_WIN_WIDTH, height, detail=2), min(_WIN_WIDTH, height) / 2.2
+    pen, radius = Pen(_WIN_WIDTH, height, detail=2), _WIN_WIDTH / 2.2
     pen.at(_WIN_WIDTH / 2, height / 2)
     web(pen, (0, 0), [radius * share for share in (0.2, 0.45, 0.72, 1)], 12, theme.chalk, 1.5)
     for i in range(24):
         centre = polar((0, 0), radius * (0.72 if i % 2 else 1), i // 2 * 30)
         colour = (GOLD, CREAM, GOLD, HINT, GOLD, MISTAKE)[i % 6]
-        pen.shape(star(centre, radius / (24 if i % 2 else 15), 4, 0.38), colour)
+        size = radius / (24 if i % 2 else 15)
+        if abs(centre[1]) + size < height / 2:
+            pen.shape(star(centre, size, 4, 0.38), colour)
     return pen.image()
 
 

@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 from render.art.cards import RADIUS, WIDTH
 from render.art.ornaments import star
 from render.art.pen import CLEAR, Colour, Pen, polar
-from render.themes import GOLD, HINT, MISTAKE, Theme
+from render.themes import CHOICE, GOLD, HINT, MISTAKE, Theme
 
 REACH = 4
 """The most that a ring stands out from its cards."""
@@ -20,6 +20,7 @@ class Pointer(Enum):
     MOVED = GOLD
     HINTED = HINT
     MISTAKEN = MISTAKE
+    CHOSEN = CHOICE
 
     @property
     def colour(self) -> Colour:
@@ -66,7 +67,7 @@ def bead(theme: Theme, pointer: Pointer) -> Image.Image:
 
 
 def arrow(theme: Theme, pointer: Pointer, degrees: int) -> Image.Image:
-    """The badge at the end of a trail: light for a hint, dark for a mistake."""
+    """The badge at the end of a trail: dark for a mistake, and otherwise light."""
     colours = (pointer.colour, theme.shade)
     ground, ink = colours[::-1] if pointer is Pointer.MISTAKEN else colours
     pen = Pen(2 * ARROW_RADIUS, 2 * ARROW_RADIUS).at(ARROW_RADIUS, ARROW_RADIUS)

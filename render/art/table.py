@@ -1,5 +1,7 @@
 """The felt, and what is printed on it."""
 
+from functools import cache
+
 from PIL import Image, ImageChops
 
 from patience.messages import Language, msg_in
@@ -20,28 +22,34 @@ def felt(width: int, height: int) -> Image.Image:
     """
     rows = bytes(round((FELT_SHADES - 1) * (1 - y / height)) for y in range(height))
     cloth = Image.frombytes("L", (1, height), rows).resize((width, height), Image.Resampling.NEAREST)
+    threads = Image.new("L", cloth.size)
+    threads.paste(_corner_web(), (width - _WEB_SIZE, height - _WEB_SIZE))
+    shades = ImageChops.add(cloth, threads).point(lambda shade: min(shade, FELT_SHADES - 1))
+    return Image.frombytes("P", cloth.size, shades.tobytes())
+
+
+@cache
+def _corner_web() -> Image.Image:
+    """How many shades lighter it makes the felt."""
     pen = Pen(_WEB_SIZE, _WEB_SIZE, detail=3)
     web(pen, (_WEB_SIZE, _WEB_SIZE), (70, 140, 212), 12, WHITE, 2)
     spider(pen.at(132, 132, 0.95), WHITE, CLEAR)
-    threads = Image.new("L", cloth.size)
-    lift = pen.image().getchannel("A").point([0] * 128 + [_WEB_LIFT] * 128)
-    threads.paste(lift, (width - _WEB_SIZE, height - _WEB_SIZE))
-    return Image.frombytes("P", cloth.size, ImageChops.add(cloth, threads).tobytes())
+    return pen.image().getchannel("A").point([0] * 128 + [_WEB_LIFT] * 128)
 
 
-def empty_place(theme: Theme, kind: Kind) -> Image.Image:
-    pen = Pen(WIDTH, HEIGHT)
+def empty_place(theme: Theme, kind: Kind, shows: int) -> Image.Image:
+    pen = Pen(WIDTH, shows)
     pen.panel((0, 0, WIDTH, HEIGHT), RADIUS, theme.well, theme.chalk, 1)
     if kind is Kind.FOUNDATION:
-        emblem = Pen(WIDTH, HEIGHT)
-        web(emblem, (WIDTH / 2, HEIGHT / 2), (11, 22), 8, WHITE, 1.25)
+        emblem = Pen(WIDTH, shows)
+        web(emblem, (WIDTH / 2, shows / 2 + 1), (7, 14) if shows < HEIGHT / 2 else (11, 22), 8, WHITE, 1.25)
         return Image.alpha_composite(pen.image(), tinted(emblem.image().getchannel("A"), theme.chalk))
     return pen.image()
 
 
 def turn_over() -> Image.Image:
     """The circling arrow on an empty stock that a deal will refill."""
-    pen = Pen(56, 56).at(28, 28)
+    pen = Pen(40, 40).at(20, 22, 0.7)
     pen.line([polar((0, 0), 18, degrees) for degrees in range(-20, 271, 10)], CREAM, 5)
     pen.shape([(-1, -27), (13, -18), (-1, -9)], CREAM)
     return pen.image()

@@ -12,9 +12,8 @@ from patience.state import DEAL, Move
 from patience.text.positions import read_position
 from render.arrangement import arrange
 from render.art.cards import HEIGHT
-from render.board import draw_board
+from render.board import arranged, draw_board
 from render.chances import render_chances
-from render.layouts import BAR_HEIGHT
 from render.plans import arrows
 from render.scene import Deck, Scene
 from tests.support.tables import MIXED_PILE
@@ -49,7 +48,7 @@ def test_a_plan_covers_no_card_and_its_last_step_is_in_the_picture(length):
             assert whole.crop(card).tobytes() == bare.crop(card).tobytes()
     before = draw_board(replace(scene, plan=scene.plan[:-1]), Deck.CLASSIC)
     if before.size == whole.size:
-        assert ImageChops.difference(whole, before).getbbox()[3] <= whole.height - BAR_HEIGHT
+        assert ImageChops.difference(whole, before).getbbox()[3] <= arranged(scene).floor
     else:
         assert whole.height > before.height
 

@@ -7,6 +7,8 @@ from PIL import Image, ImageChops, ImageSequence, ImageStat
 from patience.games import GAMES
 from patience.state import Status
 from render.board import draw_board
+from render.frame import frame_of
+from render.layouts import layout_of
 from render.replay import FRAME_MS, MAX_FRAMES, render_replay
 from render.scene import Deck
 from tests.support.scenes import hinted_game, tall_column, unhinted, won_game
@@ -25,7 +27,10 @@ def frames_of(gif):
 
 
 def distance(frame, scene, deck=Deck.CLASSIC):
-    board = draw_board(scene, deck).convert("RGB").reduce(2).resize(frame.size, Image.Resampling.BOX)
+    """From the scene as drawn in the frame's shape."""
+    width, heights = layout_of(scene.game).width, frame_of(scene.game).heights
+    height = min(heights, key=lambda height: abs(height / width - frame.height / frame.width))
+    board = draw_board(scene, deck, height).convert("RGB").reduce(2).resize(frame.size, Image.Resampling.BOX)
     return max(ImageStat.Stat(ImageChops.difference(frame, board)).mean)
 
 
@@ -63,9 +68,10 @@ def test_one_scene_makes_one_frame(game):
     assert distance(frame, game[0]) < 3
 
 
-def test_a_board_that_grew_is_squeezed_into_the_frame(game):
+def test_every_frame_is_as_tall_as_the_tallest_board(game):
     frames = frames_of(render_replay([game[0], tall_column(), game[1]], Deck.CLASSIC, 1_000_000))
-    assert distance(frames[1][0], tall_column()) < 8
+    assert distance(frames[1][0], tall_column()) < 3
+    assert frames[0][0].height == (draw_board(tall_column(), Deck.CLASSIC).height + 1) // 2
     assert distance(frames[2][0], game[1]) < 3
 
 
