@@ -3,23 +3,19 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from pathlib import Path
 from typing import Any
-from urllib.parse import urlencode
 
-from sqlalchemy import URL, BigInteger, Table, bindparam, event, func, make_url, select
+from sqlalchemy import URL, BigInteger, Table, bindparam, event, func, select
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from data.errors import DatabaseProblem
+from data.location import Location
 from data.sqlite import WriteQueue, set_up_for_writing
 
 WAIT_SECONDS = 20
 """How long a transaction waits for a lock or a connection before it fails."""
 
-_SQLALCHEMYS_OWN = ("host", "port", "password")
-_UNKNOWN_TO_ASYNCPG = ("channel_binding", "connect_timeout", "pgbouncer", "connection_limit", "supa")
 KEEP_NO_STATEMENTS = {
     "statement_cache_size": 0,
     "prepared_statement_cache_size": 0,
@@ -29,37 +25,13 @@ KEEP_NO_STATEMENTS = {
 _LOCK = select(func.pg_advisory_xact_lock(bindparam("lock_id", type_=BigInteger)))
 
 
-def parse_url(text: str) -> URL:
-    """Fit the async driver to a URL as a host would write it. The error never quotes the password."""
-    usage = "must look like sqlite:///path/to/spiderbot.db or postgres://user:password@host/name."
-    try:
-        url = make_url(text)
-    except (ArgumentError, ValueError):
-        raise DatabaseProblem(f"DATABASE_URL {usage}") from None
-    backend = url.get_backend_name()
-    if backend == "sqlite" and url.database and url.database != ":memory:" and not url.host:
-        return URL.create("sqlite+aiosqlite", database=str(Path(url.database).expanduser().absolute()))
-    if backend in ("postgres", "postgresql"):
-        return url.set(drivername="postgresql+asyncpg", query=_asyncpg_query(url))
-    raise DatabaseProblem(f"DATABASE_URL {usage}")
-
-
-def _asyncpg_query(url: URL) -> dict[str, Any]:
-    """SQLAlchemy passes options on as keywords, but asyncpg takes libpq's names only inside a DSN."""
-    known = {name: value for name, value in url.query.items() if name not in _UNKNOWN_TO_ASYNCPG}
-    options = {"sslmode" if name == "ssl" else name: value for name, value in known.items()}
-    query: dict[str, Any] = {name: options.pop(name) for name in _SQLALCHEMYS_OWN if name in options}
-    return query | {"dsn": f"postgres://?{urlencode(options, doseq=True)}"} if options else query
-
-
 class Database:
     """Get one from `data.admin.migrate.open_database`."""
 
     def __init__(self, url: str, pooled: bool = False) -> None:
         """`pooled`: PostgreSQL is behind a pooler, such as PgBouncer in transaction mode."""
-        self.url = parse_url(url)
-        self.path = Path(self.url.database or "") if self.url.get_backend_name() == "sqlite" else None
-        """The file, with SQLite."""
+        location = Location.parse(url)
+        self.url, self.path = location.url, location.path
         self._inode: int | None = None
         self._queue: WriteQueue | None = None
         if self.path:
@@ -72,16 +44,12 @@ class Database:
             self._writer = _postgres_engine(self.url, 5, pooled)
             self._reader = _postgres_engine(self.url, 3, pooled, command_timeout=3 * WAIT_SECONDS)
 
-    def __str__(self) -> str:
-        return str(
-            self.path or f"PostgreSQL database {self.url.database} on {self.url.host or 'this machine'}"
-        )
-
     @asynccontextmanager
     async def write(self, lock_id: int | None = None) -> AsyncIterator[AsyncConnection]:
         """A transaction, which is on disk when the block is left.
 
         No two with the same `lock_id`, such as a player's or a game's id, run at once in any process.
+        The block must not wait for another write, as on SQLite the two may share a commit.
         """
         if self._queue:
             async with self._queue.turn() as connection:
@@ -101,6 +69,13 @@ class Database:
         self._check_file()
         async with self._reader.connect() as connection:
             yield connection
+
+    @asynccontextmanager
+    async def writes_paused(self) -> AsyncIterator[None]:
+        """Make this process's writers wait, so that another connection can lock the SQLite file."""
+        assert self._queue
+        async with self._queue.in_transaction:
+            yield
 
     async def close(self) -> None:
         await self._reader.dispose()

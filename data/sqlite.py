@@ -61,6 +61,7 @@ class WriteQueue:
         self._engine, self._wait_seconds, self._check_file = engine, wait_seconds, check_file
         self._waiting: deque[_Writer] = deque()
         self._serving: asyncio.Task[None] | None = None
+        self.in_transaction = asyncio.Lock()
 
     @asynccontextmanager
     async def turn(self) -> AsyncIterator[AsyncConnection]:
@@ -112,7 +113,7 @@ class WriteQueue:
         if group[0].turn.cancelled():
             return
         self._check_file()
-        async with self._engine.begin() as connection:
+        async with self.in_transaction, self._engine.begin() as connection:
             # Through SQLAlchemy a savepoint takes six trips to aiosqlite's thread, and this way one.
             driver: Any = (await connection.get_raw_connection()).driver_connection
             deadline = time.monotonic() + GROUP_SECONDS

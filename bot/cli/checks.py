@@ -1,7 +1,6 @@
 """What `spiderbot doctor` looks at. No check changes anything, apart from compiling the solver."""
 
 import asyncio
-import os
 import sys
 import time
 from collections.abc import AsyncIterator
@@ -19,9 +18,10 @@ from bot.workers.process import WorkerFailed, WorkerProcess
 from bot.workers.protocol import Lane
 from bot.workers.solver_jobs import why_no_solver
 from data.admin.checkup import examine
-from data.admin.direct import Location, cause_of
+from data.admin.disks import require_lasting_database
 from data.admin.formats import Formats
-from data.errors import DatabaseProblem
+from data.errors import DatabaseProblem, cause_of
+from data.location import Location
 from patience.advice import Verdict
 from patience.games import GAMES
 
@@ -87,6 +87,7 @@ async def _token(settings: Settings) -> Findings:
 
 async def _database(settings: Settings) -> Findings:
     location, formats = Location.parse(settings.database_url.get_secret_value()), Formats()
+    require_lasting_database(location)
     found = await examine(location, formats)
     if found.format is None:
         yield Finding(Grade.OK, f"{location} will be set up at the first start.")
@@ -99,10 +100,6 @@ async def _database(settings: Settings) -> Findings:
             Grade.WARN,
             f"{count(len(found.unreadable), 'open game')} can't be read, such as {found.unreadable[0]}. "
             "A player's /new sets such a game aside at no cost.",
-        )
-    if "DYNO" in os.environ and location.path:
-        yield Finding(
-            Grade.FAIL, "Heroku wipes this file daily. Run `heroku addons:create heroku-postgresql`."
         )
 
 

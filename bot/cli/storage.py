@@ -17,7 +17,7 @@ from data.errors import DatabaseProblem
 
 if TYPE_CHECKING:
     from data.admin.copy import Contents, Progress
-    from data.admin.direct import Location
+    from data.location import Location
 
 T = TypeVar("T")
 
@@ -34,8 +34,9 @@ def backup(
 ) -> None:
     """Write a checked copy of the database to a file. The bot can go on running."""
     from data.admin.backup import back_up
-    from data.admin.direct import explained
+    from data.admin.disks import require_lasting
     from data.admin.formats import Formats
+    from data.errors import explained
 
     with one_line_errors(), explained("Can't back up", "No backup was written."):
         location, path = _configured_database(), _file(file or ".")
@@ -43,6 +44,7 @@ def backup(
             path = _dated(path, "spiderbot")
         elif not path.parent.is_dir() or (file or "").endswith(("/", "\\")):
             raise DatabaseProblem(f"The folder for {file} doesn't exist. Create it first.")
+        require_lasting(path, "Run `spiderbot backup` where its file will last, as docs/hosting.md shows.")
         contents = _with_progress(lambda progress: back_up(location, path, Formats(), progress))
     typer.echo(f"Backed up {_summary(contents)} to {path}, and checked every table.")
 
@@ -52,18 +54,21 @@ def restore(
     discard: Annotated[bool, typer.Option("--discard", help="Keep no copy of what is replaced.")] = False,
 ) -> None:
     """Replace the database with a backup, keeping a copy of what it held. Stop the bot first."""
-    from data.admin import backup
-    from data.admin.direct import explained
+    from data.admin import backup, copies
     from data.admin.formats import Formats
+    from data.errors import explained
 
     with one_line_errors(), explained("Can't restore", "Nothing was changed."):
         location, path = _configured_database(), _file(file)
         folder = location.path.resolve().parent if location.path else path.parent
-        keep_as = None if discard else _dated(folder, "before-restore")
+        keep_as = None if discard else _dated(folder, copies.BEFORE_RESTORE)
         done = _with_progress(lambda progress: backup.restore(path, location, keep_as, Formats(), progress))
     typer.echo(f"Restored {_summary(done.contents)} to {location}, and checked every table.")
+    if done.left_out:
+        typer.echo(f"Left out {count(done.left_out, 'player')} who used /forget after the backup was made.")
     if done.kept:
         typer.echo(f"What it held before is in {done.kept}.")
+        typer.echo("/forget erases a player from that file too, or deletes it if it is damaged.")
 
 
 def copy_db(
@@ -73,30 +78,27 @@ def copy_db(
 ) -> None:
     """Copy everything to another database, such as from SQLite to PostgreSQL. Stop the bot first."""
     from data.admin.copy import copy_database
-    from data.admin.direct import explained, is_in_use
     from data.admin.formats import Formats
+    from data.errors import explained
 
     with one_line_errors(), explained("Can't copy", "Nothing was copied."):
         if context.args:  # typer's own refusal would quote them, password and all
             raise DatabaseProblem("Give only FROM and TO, and put quotes round one that has a space in it.")
         old, new = _database(origin, "FROM"), _database(target, "TO")
-        in_use = asyncio.run(is_in_use(old))
         contents = _with_progress(lambda progress: copy_database(old, new, Formats(), progress))
     for name, checksum in contents.items():
         typer.echo(f"{name:<16}{checksum.rows:>12,} rows match")
     typer.echo(f"Copied {_summary(contents)} to {new}. Set DATABASE_URL to it, and start the bot.")
-    if in_use:
-        typer.echo(f"Warning: {old} is in use. Moves made since the copy began are not in it.", err=True)
 
 
 def _configured_database() -> "Location":
-    from data.admin.direct import Location
+    from data.location import Location
 
     return Location.parse(load_settings().database_url.get_secret_value())
 
 
 def _database(address: str, name: str) -> "Location":
-    from data.admin.direct import Location
+    from data.location import Location
 
     if not _URL_LIKE.search(address):
         return Location.of_file(Path(address))
@@ -143,7 +145,7 @@ def _with_progress(work: Callable[["Progress"], Coroutine[Any, Any, T]]) -> T:
 
 
 async def _until_told_to_stop(work: Coroutine[Any, Any, T]) -> T:
-    """After SIGTERM it tidies up, as it does after Ctrl-C."""
+    """Cancel the work on SIGTERM as on Ctrl-C, so that it deletes its unfinished files."""
     task = asyncio.create_task(work)
     with contextlib.suppress(NotImplementedError):  # on Windows
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)

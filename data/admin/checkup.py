@@ -10,11 +10,12 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data import codec
 from data.admin import files
+from data.admin.connections import alteration, snapshot
 from data.admin.copy import batches, count_rows, tables_of
-from data.admin.direct import Location, alteration, snapshot
 from data.admin.formats import Formats
 from data.admin.migrate import WRITE_NOTHING, unusable_explained
 from data.errors import DatabaseProblem
+from data.location import Location
 from data.schema import games, players
 from patience.games import GAMES
 

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -10,10 +10,12 @@ from sqlalchemy import MetaData, Row, Select, Table, func, insert, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data.admin import files
-from data.admin.direct import Location, alteration, explained, snapshot
+from data.admin.claims import claimed
+from data.admin.connections import alteration, is_in_use, snapshot
 from data.admin.formats import VERSION_TABLE, Formats
 from data.admin.migrate import upgrade_checked
-from data.errors import DatabaseProblem
+from data.errors import DatabaseProblem, explained
+from data.location import Location
 
 BATCH_ROWS = 1000
 
@@ -24,7 +26,7 @@ Progress: TypeAlias = Callable[[str, int, int], None]
 
 @dataclass
 class Checksum:
-    """Of a table's rows in any order, as the engines sort text differently."""
+    """A sum of the hashes of a table's rows. Their order is left out, as the engines sort differently."""
 
     rows: int = 0
     total: int = 0
@@ -44,7 +46,7 @@ Contents: TypeAlias = dict[str, Checksum]
 
 @dataclass
 class Source:
-    """A snapshot that is known to be one of ours."""
+    """An open snapshot of a spiderbot database, with its format and tables."""
 
     connection: AsyncConnection
     formats: Formats
@@ -52,7 +54,7 @@ class Source:
     tables: list[Table]
 
 
-def quietly(_doing: str, _done: int, _total: int) -> None:
+def no_progress(_doing: str, _done: int, _total: int) -> None:
     """A Progress that shows nothing."""
 
 
@@ -66,11 +68,11 @@ async def reading(location: Location, formats: Formats) -> AsyncIterator[Source]
 
 
 async def copy_database(
-    origin: Location, target: Location, formats: Formats, progress: Progress = quietly
+    origin: Location, target: Location, formats: Formats, progress: Progress = no_progress
 ) -> Contents:
     """Copy into a database that holds no data, and bring the copy to the newest format."""
     with explained(f"Can't copy {origin} to {target}", "Nothing was copied."):
-        async with reading(origin, formats) as source, _receiving(target) as connection:
+        async with _stopped(origin), reading(origin, formats) as source, _receiving(target) as connection:
             if await holds_data(connection, formats, target):
                 raise DatabaseProblem(
                     f"{target} already holds data, so nothing was copied. "
@@ -123,7 +125,7 @@ async def clear(connection: AsyncConnection, formats: Formats, name: object) -> 
 
 
 async def tables_of(connection: AsyncConnection, formats: Formats, number: str) -> list[Table]:
-    """Read from the database, so that any format can be copied, with values just as they are stored."""
+    """A format's tables as the database describes them, so that values are copied just as they are stored."""
     wanted, found = formats.columns(number), MetaData()
     await connection.run_sync(found.reflect, only=lambda name, _: name in wanted)
     for name, columns in wanted.items():
@@ -144,6 +146,17 @@ async def batches(connection: AsyncConnection, query: Select[*tuple[Any, ...]]) 
 
 def _everything(table: Table) -> Select[*tuple[Any, ...]]:
     return select(*sorted(table.c, key=lambda column: column.name))
+
+
+@asynccontextmanager
+async def _stopped(origin: Location) -> AsyncIterator[None]:
+    """Refuse a database that a bot is running on, as its next moves would be missing from the copy."""
+    remedy = "Stop the bot first, or its next moves would be left behind."
+    # A file is only checked, since its folder may be one in which no lock can be written.
+    if origin.path and await is_in_use(origin):
+        raise DatabaseProblem(f"{origin} is in use. {remedy}")
+    async with nullcontext() if origin.path else claimed(origin, remedy):
+        yield
 
 
 @asynccontextmanager

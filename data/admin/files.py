@@ -1,60 +1,136 @@
 """SQLite files: private to their owner, and either whole or absent."""
 
 import contextlib
+import glob
 import os
+import secrets
+import shutil
 import sqlite3
 import sys
-import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from data.admin.direct import is_busy, reading_uri
+from data.admin.connections import is_busy, reading_uri
 from data.database import WAIT_SECONDS
 from data.errors import DatabaseProblem
 
-_COMPANIONS = ("-wal", "-shm", "-journal")
+_LOGS = ("-wal", "-shm", "-journal")
+_PARTIAL = ".spiderbot.partial"
+_RANDOM = "[a-z0-9_]" * 8
 
 
 def create_private(path: Path) -> None:
-    """An empty file is an empty database. SQLite gives its logs the same permissions."""
+    """Create an empty file that only its owner can read. SQLite gives its logs the same permissions."""
     path.parent.mkdir(parents=True, exist_ok=True)
     # Only a new file is opened: closing an old one would drop the locks that SQLite holds on it.
     with contextlib.suppress(FileExistsError):
         path.resolve().touch(0o600, exist_ok=False)
 
 
+class Locked(Exception):
+    """A living process holds the lock."""
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Hold a lock file, or raise Locked. The system lets go of it when this process dies."""
+    create_private(path)
+    try:
+        before = path.stat()
+    except FileNotFoundError:
+        raise Locked from None
+    # SQLite's own lock works on every system.
+    with closing(sqlite3.connect(path, timeout=0, isolation_level=None)) as connection:
+        try:
+            connection.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError as error:
+            raise (Locked() if is_busy(error) else error) from None
+        if not path.exists() or not os.path.samestat(before, path.stat()):
+            raise Locked  # its last holder deleted it meanwhile, and another may hold the new one
+        try:
+            copy_owner(path, path.parent)
+            yield
+        finally:
+            if sys.platform == "win32":  # where an open file can't be deleted
+                connection.close()
+            with contextlib.suppress(OSError):
+                path.unlink()
+
+
 @contextmanager
 def staged(target: Path) -> Iterator[Path]:
-    """A private file to fill. It takes the target's name only if the block succeeds."""
-    handle, name = tempfile.mkstemp(prefix=f"{target.name}.", suffix=".partial", dir=target.parent)
-    os.close(handle)
-    try:
-        yield Path(name)
-        Path(name).replace(target)
-        _sync_folder(target.parent)
-    finally:
-        for suffix in ("", *_COMPANIONS):
-            Path(name + suffix).unlink(missing_ok=True)
+    """A private file to fill. It takes the target's name, in one step, only if the block succeeds."""
+    target.parent.stat()  # a missing folder is a mistake to report, and `locked` would create it
+    remove_abandoned(target)
+    partial = target.with_name(f"{target.name}.{secrets.token_hex(4)}{_PARTIAL}")
+    with locked(Path(f"{partial}.lock")):
+        try:
+            create_private(partial)
+            yield partial
+            with partial.open("r+b") as file:
+                os.fsync(file.fileno())
+            partial.replace(target)
+            _sync_folder(target.parent)
+        finally:
+            remove(partial)
 
 
-def set_aside(path: Path, kept: Path | None) -> None:
-    """Rename a database, or delete it. Its log goes too, or SQLite would apply that to the next file here."""
-    for suffix in ("", *_COMPANIONS):
+def partials_of(path: Path) -> list[Path]:
+    """The files that are being filled to take this name, or were when their process was killed."""
+    return list(path.parent.glob(f"{glob.escape(path.name)}.{_RANDOM}*.partial"))
+
+
+def remove_abandoned(path: Path) -> None:
+    """Delete the staged files beside `path` whose process was killed."""
+    folder, name = path.parent, glob.escape(path.name)
+    # Other programs have .partial files too. Ours are marked, or else bear the database's name.
+    patterns = (f"*{_PARTIAL}", f"{name}.{_RANDOM}.partial", f"{name}.format-*.bak.{_RANDOM}.partial")
+    partials = {found for pattern in patterns for found in folder.glob(pattern)}
+    for partial in partials | {lock.with_suffix("") for lock in folder.glob(f"*{_PARTIAL}.lock")}:
+        with contextlib.suppress(Locked, OSError, sqlite3.Error), locked(Path(f"{partial}.lock")):
+            remove(partial)
+
+
+def remove(path: Path) -> None:
+    """Delete a database with its logs."""
+    remove_logs(path)
+    path.unlink(missing_ok=True)
+
+
+def remove_logs(path: Path) -> None:
+    for suffix in _LOGS:
+        Path(f"{path}{suffix}").unlink(missing_ok=True)
+
+
+def copy_bytes(path: Path, target: Path) -> None:
+    """Copy a database that nothing has open, with its logs. It may be damaged, or in any format."""
+    for suffix in (*_LOGS, ""):
         if (file := Path(f"{path}{suffix}")).exists():
-            if kept:
-                file.rename(f"{kept}{suffix}")
-            else:
-                file.unlink()
+            with staged(Path(f"{target}{suffix}")) as partial:
+                shutil.copyfile(file, partial)
+                copy_owner(partial, path)
+
+
+def rewrite(path: Path) -> None:
+    """Build the file afresh. Even with secure_delete, a page's free space keeps rows that moved out of it."""
+    with closing(sqlite3.connect(path, timeout=WAIT_SECONDS, isolation_level=None)) as connection:
+        connection.execute("VACUUM")
+
+
+def empty_log(path: Path, wait_seconds: float) -> bool:
+    """Move the -wal file's pages into the database, and cut it to nothing. False if a reader needs them."""
+    with closing(sqlite3.connect(path, timeout=wait_seconds, isolation_level=None)) as connection:
+        return not connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
 
 
 def same(one: Path, other: Path) -> bool:
     return one.exists() and other.exists() and one.samefile(other)
 
 
-def give_like(path: Path, model: Path) -> None:
-    """What root makes for the bot's user has to belong to that user."""
+def copy_owner(path: Path, model: Path) -> None:
+    """When root makes a file for the bot's user, give it the same owner as `model`."""
     if sys.platform != "win32" and os.geteuid() == 0:
         owner = model.stat()
         os.chown(path, owner.st_uid, owner.st_gid)
@@ -71,6 +147,8 @@ def clone(source: Path, target: Path) -> None:
             copy.execute("PRAGMA journal_mode = DELETE")
         if fault := damage(partial):
             raise DatabaseProblem(f"{source} is damaged ({fault}). Run `spiderbot restore` on a backup.")
+        rewrite(partial)
+        copy_owner(partial, source)
 
 
 def damage(path: Path) -> str | None:
@@ -91,7 +169,7 @@ def is_damage(error: BaseException) -> bool:
 
 
 def use_wal(path: Path) -> None:
-    """The mode is kept in the file. SQLite doesn't wait for the lock that the change needs, so this does."""
+    """Put the file in WAL mode. SQLite doesn't wait for the lock that this needs, so it is tried again."""
     deadline = time.monotonic() + WAIT_SECONDS
     while True:
         try:

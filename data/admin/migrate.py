@@ -9,11 +9,12 @@ from pathlib import Path
 
 from sqlalchemy import Connection, false, update
 
-from data.admin import files
-from data.admin.direct import Location, alteration, cause_of, is_busy, is_pooled, snapshot
+from data.admin import copies, files
+from data.admin.connections import alteration, is_busy, is_pooled, snapshot
 from data.admin.formats import MIGRATIONS, Formats, seal
 from data.database import Database
-from data.errors import DatabaseProblem
+from data.errors import DatabaseProblem, cause_of
+from data.location import Location
 from data.schema import installation
 
 log = logging.getLogger(__name__)
@@ -23,17 +24,20 @@ WRITE_NOTHING = update(installation).where(false()).values(name=installation.c.n
 
 
 async def open_database(url: str, migrations: Path = MIGRATIONS) -> Database:
-    """Raise DatabaseProblem, with what to fix, if it can't be used."""
+    """Open a database in the newest format, or raise DatabaseProblem with what to fix."""
     location, formats = Location.parse(url), Formats(migrations)
     with unusable_explained(location):
         if location.path:
+            _clear_up_after_a_kill(location.path.resolve())
             files.create_private(location.path)
             # A refusal comes before anything that could write to the file.
             async with snapshot(location) as connection:
                 await connection.run_sync(formats.identify, location)
         async with alteration(location) as connection:
-            await connection.run_sync(_make_current, location, formats)
+            migrated = await connection.run_sync(_make_current, location, formats)
             pooled = await is_pooled(connection)
+        if location.path and migrated:
+            await asyncio.to_thread(files.rewrite, location.path)
         if location.path:
             await asyncio.to_thread(files.use_wal, location.path)
         return await _connect(url, pooled)
@@ -46,7 +50,8 @@ def unusable_explained(location: Location) -> Iterator[None]:
     except DatabaseProblem:
         raise
     except Exception as error:
-        raise DatabaseProblem(f"Can't use {location} ({cause_of(error)}). {_fix(location, error)}") from error
+        remedy = _remedy(location, error)
+        raise DatabaseProblem(f"Can't use {location} ({cause_of(error)}). {remedy}") from error
 
 
 def upgrade_checked(connection: Connection, formats: Formats) -> None:
@@ -57,7 +62,17 @@ def upgrade_checked(connection: Connection, formats: Formats) -> None:
         raise ValueError("it left rows that refer to nothing")
 
 
-def _make_current(connection: Connection, location: Location, formats: Formats) -> None:
+def _clear_up_after_a_kill(path: Path) -> None:
+    if not path.exists() and (partials := files.partials_of(path)):
+        raise DatabaseProblem(
+            f"A restore or copy to {path} hasn't finished. If it was stopped, run it again; "
+            f"or delete {partials[0]} to start with no games."
+        )
+    files.remove_abandoned(path)
+
+
+def _make_current(connection: Connection, location: Location, formats: Formats) -> bool:
+    """Create the tables or migrate them, and return whether there was a migration."""
     found = formats.identify(connection, location)
     if found is None:
         formats.upgrade(connection)
@@ -66,11 +81,12 @@ def _make_current(connection: Connection, location: Location, formats: Formats) 
         if found != formats.newest:
             _migrate(connection, location, formats, found)
         seal.drop(connection, checkfirst=True)  # a backup that is played on is no longer one
+    return found not in (None, formats.newest)
 
 
 def _migrate(connection: Connection, location: Location, formats: Formats, found: str) -> None:
     if location.path:
-        kept = location.path.with_name(f"{location.path.name}.format-{found}.bak")
+        kept = copies.before_migration(location.path, found)
         files.clone(location.path, kept)
         log.info("kept a copy of the database as %s", kept)
     log.info("migrating the database from format %s to %s", found, formats.newest)
@@ -90,7 +106,7 @@ def _orphans(connection: Connection) -> int:
 
 
 async def _connect(url: str, pooled: bool) -> Database:
-    """From its first query on, a connection shows `spiderbot restore` that the database is in use."""
+    """Make a first query, from which on `spiderbot restore` can see that the database is in use."""
     database = Database(url, pooled)
     try:
         async with database.read() as connection:
@@ -101,7 +117,7 @@ async def _connect(url: str, pooled: bool) -> Database:
     return database
 
 
-def _fix(location: Location, error: Exception) -> str:
+def _remedy(location: Location, error: Exception) -> str:
     original = getattr(error, "orig", error)
     if files.is_damage(error):
         return "Run `spiderbot restore` on a backup, or set DATABASE_URL to another file."

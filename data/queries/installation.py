@@ -1,6 +1,6 @@
 """Single values that belong to the whole installation."""
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data.database import insert_for, upsert
@@ -23,3 +23,8 @@ async def put_once(connection: AsyncConnection, name: str, value: str) -> str:
     statement = insert_for(connection, installation).values(name=name, value=value)
     await connection.execute(statement.on_conflict_do_nothing())
     return await get(connection, name) or value
+
+
+async def remove(connection: AsyncConnection, name: str, value: str) -> None:
+    """Delete the value, unless it has been replaced by another."""
+    await connection.execute(delete(installation).filter_by(name=name, value=value))

@@ -9,9 +9,9 @@ from bot.cli.checks import Grade, run_checks
 from bot.preview.standin.protocol import TOKEN
 from bot.settings import Settings
 from data.admin.checkup import examine
-from data.admin.direct import Location
 from data.admin.formats import MIGRATIONS, Formats
 from data.errors import DatabaseProblem
+from data.location import Location
 from tests.data.command_line import spiderbot
 from tests.data.stores import (
     ADD_A_COLUMN,

@@ -15,11 +15,11 @@ from sqlalchemy.ext.asyncio import create_async_engine
 
 from bot.opening import open_service
 from bot.settings import Settings
+from data.admin.copies import FOLDER_PREFIX
 from data.admin.copy import copy_database
-from data.admin.direct import Location
 from data.admin.formats import MIGRATIONS, Formats
 from data.admin.migrate import open_database
-from data.database import parse_url
+from data.location import Location, parse_url
 from data.schema import metadata
 from tests.support.clock import Clock
 from tests.support.postgres import postgres_url
@@ -94,9 +94,11 @@ async def inspected(url, function):
 
 
 async def dump(url):
-    """Every row of every table."""
+    """Every row of every table, but for a restore's note of where it put its copy."""
     tables = metadata.tables.items()
-    return await inspected(url, lambda c: {name: set(c.execute(select(table))) for name, table in tables})
+    rows = await inspected(url, lambda c: {name: set(c.execute(select(table))) for name, table in tables})
+    rows["installation"] = {row for row in rows["installation"] if not row.name.startswith(FOLDER_PREFIX)}
+    return rows
 
 
 async def format_of(url):

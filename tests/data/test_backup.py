@@ -14,9 +14,9 @@ from bot.core.board import Actor
 from bot.core.lobby import NewGame
 from data.admin import copy
 from data.admin.backup import back_up, restore
-from data.admin.direct import Location
 from data.admin.formats import Formats
 from data.errors import DatabaseProblem
+from data.location import Location
 from patience.state import DEAL
 from tests.data.stores import (
     ADD_A_COLUMN,

@@ -7,9 +7,9 @@ from sqlalchemy import inspect
 
 from data.admin import copy
 from data.admin.copy import copy_database
-from data.admin.direct import Location
 from data.admin.formats import Formats
 from data.errors import DatabaseProblem
+from data.location import Location
 from tests.data.stores import (
     ENGINES,
     FORMATS,

@@ -9,9 +9,10 @@ from bot.core.board import Actor
 from bot.core.lobby import NewGame
 from data.admin.backup import back_up, restore
 from data.admin.checkup import examine
+from data.admin.connections import is_in_use, is_pooled, snapshot
 from data.admin.copy import copy_database
-from data.admin.direct import Location, is_in_use, is_pooled, snapshot
 from data.admin.migrate import open_database
+from data.location import Location
 from tests.data.stores import ADD_A_COLUMN, FORMATS, dump, next_release, sample_at, service_on, start_and_stop
 from tests.support.pgbouncer import pooled_url
 from tests.support.postgres import postgres_url

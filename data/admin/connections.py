@@ -1,77 +1,53 @@
-"""A connection of its own, for work on a whole database: migrating, copying and checking it."""
+"""Connections outside the bot's pools, for migrating, copying or checking a whole database."""
 
 import asyncio
-import re
 import sqlite3
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, closing, contextmanager
-from dataclasses import dataclass
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from sqlalchemy import URL, NullPool, func, select, text
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
-from data.database import KEEP_NO_STATEMENTS, WAIT_SECONDS, parse_url
+from data.database import KEEP_NO_STATEMENTS, WAIT_SECONDS
 from data.errors import DatabaseProblem
+from data.location import Location
 
+CLAIM_NAME = "spiderbot claim"
+"""Starts the name under which PostgreSQL lists a connection of `data.admin.claims`."""
 _CONNECT_SECONDS = 10
 _OTHER_CLIENTS = text(
     "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
     " AND usename = session_user AND backend_type = 'client backend' AND NOT (:pooled AND state = 'idle')"
+    " AND NOT starts_with(application_name, :claim)"
 )
-
-
-@dataclass(frozen=True)
-class Location:
-    """Where a database is. As text it holds no password."""
-
-    url: URL
-
-    @classmethod
-    def parse(cls, address: str) -> Self:
-        location = cls(parse_url(address))
-        # The password's tail would be taken for the host, and shown.
-        if not location.path and re.search(r"://[^:/]*:.*@.*@", address):
-            raise DatabaseProblem("Write each @ in the password of DATABASE_URL as %40.")
-        return location
-
-    @classmethod
-    def of_file(cls, path: Path) -> Self:
-        return cls(URL.create("sqlite+aiosqlite", database=str(path.expanduser().absolute())))
-
-    @property
-    def path(self) -> Path | None:
-        return Path(self.url.database or "") if self.url.get_backend_name() == "sqlite" else None
-
-    def __str__(self) -> str:
-        server = self.url.host or "this machine"
-        return str(self.path or f"PostgreSQL database {self.url.database or self.url.username} on {server}")
 
 
 @asynccontextmanager
 async def snapshot(location: Location) -> AsyncIterator[AsyncConnection]:
-    """The database as it is at the first query. This creates nothing, and holds up no writer."""
+    """Read the database as it is at the first query. This creates nothing, and holds up no writer."""
     url, begin = location.url, "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY"
     if path := location.path:
         if not path.exists():
             raise DatabaseProblem(f"There is no database at {path}.")
         url, begin = url.set(database=reading_uri(path), query={"uri": "true"}), "BEGIN"
-    async with _connected(url) as connection:
+    async with connected(url) as connection:
         await connection.exec_driver_sql(begin)
         yield connection
 
 
 @asynccontextmanager
 async def alteration(location: Location) -> AsyncIterator[AsyncConnection]:
-    """One transaction, schema changes included. Processes that want one take turns."""
-    async with _connected(location.url) as connection, connection.begin():
+    """One transaction that may change the schema too. Processes that want one take turns."""
+    async with connected(location.url) as connection, connection.begin():
         if location.path:
             # Alembic alters a table by dropping it, which would cascade to every game's steps.
             await connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
+            await connection.exec_driver_sql("PRAGMA secure_delete = ON")
             await connection.exec_driver_sql("BEGIN IMMEDIATE")
         else:
-            # Players' locks have one key, so they can't collide with this one.
+            # A lock with two keys can't collide with those of `Database.write`, which have one.
             await connection.execute(select(func.pg_advisory_xact_lock(0, 0)))
         yield connection
 
@@ -83,10 +59,10 @@ async def is_in_use(location: Location) -> bool:
     """
     if location.path:
         return await asyncio.to_thread(_is_open_elsewhere, location.path)
-    async with _connected(location.url) as connection:
+    async with connected(location.url) as connection:
         pooled = await is_pooled(connection)
         for _ in range(10):  # a client that has just left stays listed for a moment
-            if not await connection.scalar(_OTHER_CLIENTS, {"pooled": pooled}):
+            if not await connection.scalar(_OTHER_CLIENTS, {"pooled": pooled, "claim": CLAIM_NAME}):
                 return False
             await connection.rollback()
             await asyncio.sleep(0.1)
@@ -94,7 +70,7 @@ async def is_in_use(location: Location) -> bool:
 
 
 async def is_pooled(connection: AsyncConnection) -> bool:
-    """A pooler makes up the process id that it greets a client with."""
+    """Whether a pooler is in between: it greets a client with a process id that isn't the server's."""
     if connection.dialect.name == "sqlite":
         return False
     driver: Any = (await connection.get_raw_connection()).driver_connection
@@ -111,24 +87,8 @@ def reading_uri(path: Path) -> str:
     return f"{path.as_uri()}?mode={'ro' if Path(f'{path}-wal').exists() else 'rw'}"
 
 
-@contextmanager
-def explained(failure: str, fix: str) -> Iterator[None]:
-    """Turn whatever a driver or the system raises into one line for the host."""
-    try:
-        yield
-    except DatabaseProblem:
-        raise
-    except Exception as error:
-        raise DatabaseProblem(f"{failure} ({cause_of(error)}). {fix}") from error
-
-
-def cause_of(error: BaseException) -> str:
-    error = getattr(error, "orig", None) or error
-    return str(error).partition("\n")[0] or type(error).__name__
-
-
 @asynccontextmanager
-async def _connected(url: URL) -> AsyncIterator[AsyncConnection]:
+async def connected(url: URL) -> AsyncIterator[AsyncConnection]:
     on_sqlite = url.get_backend_name() == "sqlite"
     options: dict[str, Any] = {"timeout": _CONNECT_SECONDS, **KEEP_NO_STATEMENTS}
     if on_sqlite:
@@ -141,7 +101,7 @@ async def _connected(url: URL) -> AsyncIterator[AsyncConnection]:
 
 
 def _is_open_elsewhere(path: Path) -> bool:
-    """In WAL mode even an idle connection holds a shared lock."""
+    """Try for an exclusive lock: in WAL mode even an idle connection holds a shared one."""
     if not path.exists():
         return False
     try:
