@@ -10,7 +10,7 @@ from bot.workers.pool import SolverPool
 SLOW_PATHS = [
     Path(__file__).parent / path for path in ("faults", "preview/test_page.py", "data/test_pooler.py")
 ]
-SLOW_FIXTURES = {"postgres", "browser"}
+SLOW_WORDS = {"postgres", "postgres_url", "pooled_url", "browser"}
 
 
 def pytest_addoption(parser):
@@ -28,12 +28,18 @@ def pytest_collection_modifyitems(config, items):
 
 
 def _is_of_a_slow_kind(item):
+    in_a_slow_path = any(item.path.is_relative_to(path) for path in SLOW_PATHS)
+    return in_a_slow_path or not SLOW_WORDS.isdisjoint(_words_of(item))
+
+
+def _words_of(item):
+    """A test's fixtures and parameters, and the names and strings in its body."""
     parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()
-    return (
-        any(item.path.is_relative_to(path) for path in SLOW_PATHS)
-        or not SLOW_FIXTURES.isdisjoint(item.fixturenames)
-        or any(isinstance(value, str) and value == "postgres" for value in parameters)
-    )
+    parameters = [value for value in parameters if isinstance(value, str)]
+    code = item.function.__code__
+    # A test that runs on each engine may name PostgreSQL in its body, and still be quick on SQLite.
+    body = () if "sqlite" in parameters else (*code.co_names, *code.co_consts)
+    return {word for word in (*item.fixturenames, *parameters, *body) if isinstance(word, str)}
 
 
 def pytest_collection_finish():

@@ -36,21 +36,30 @@ async def test_nothing_listens_by_default(service):
         assert listening() == before
 
 
+@pytest.mark.slow
 async def test_a_running_bot_is_healthy_on_loopback_only_and_counts_what_it_answers(tmp_path):
     port = unused_port()
     async with FakeDiscord() as fake, BotProcess(fake, tmp_path, METRICS_PORT=port) as bot:
         await bot.logged("] ready")
         assert listening(bot.pid) == {("127.0.0.1", port)}
-        for command in ("new", "undo", "deal", "deal"):
+        for command in ("new", "undo", "deal", "deal", "board"):
             await (await fake.slash(command)).wait()
         assert await get(port, "/healthz") == (200, {"discord": True, "database": True})
         _, text = await get(port, "/metrics")
     families = {family.name: family.samples for family in text_string_to_metric_families(text)}
     counted = {sample.labels["action"]: sample for sample in families["spiderbot_interactions"]}
-    assert counted["new"].value == counted["undo"].value == 1
+    assert [counted[command].value for command in ("new", "undo", "deal")] == [1, 1, 2]
     assert counted["new"].labels["outcome"] != counted["undo"].labels["outcome"]
     manual = (ROOT / "docs/hosting.md").read_text("utf-8")
     assert all(name in manual for name in families if "spiderbot" in name and not name.endswith("_created"))
+
+
+async def test_the_metrics_are_served_before_anyone_has_played(service):
+    port = unused_port()
+    async with serve_monitoring(Settings(metrics_port=port), Metrics(), service, lambda: True):
+        status, text = await get(port, "/metrics")
+    assert status == 200
+    assert "spiderbot_interactions" in {family.name for family in text_string_to_metric_families(text)}
 
 
 async def test_health_says_which_part_is_down(service):
