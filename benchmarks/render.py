@@ -1,81 +1,107 @@
-"""Boards beside the plain baseline, on one core: python -m benchmarks.render"""
+"""How large Discord shows boards, and what they cost beside the plain baseline: python -m benchmarks.render
 
+Spider's positions are those of the coach's games, won or lost. The other games are played by their hints.
+"""
+
+import argparse
 import statistics
 import time
-from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
-
-import psutil
+from itertools import pairwise
 
 from benchmarks.plain_board import plain_board
 from patience.games import GAMES
+from patience.session import Session
+from patience.solver.coach import autoplay
 from render.arrangement import arrange
+from render.art.cards import GLYPH_HEIGHTS, WIDTH
 from render.board import render_board, warm_up
+from render.frame import DESKTOP_BOX, PHONE_BOX
 from render.replay import render_replay
-from render.scene import Deck, Scene
-from tests.support.scenes import hinted_game, unhinted, won_game
+from render.scene import Deck
+from tests.support.scenes import hinted_game, scene_of, unhinted
 
-ROUNDS = 3
-DEALS = range(101, 111)
-
-
-def timed(draw: Callable[[], object]) -> float:
-    """In milliseconds of this thread's processor time, so that other programs don't count."""
-    start = time.thread_time()
-    draw()
-    return 1000 * (time.thread_time() - start)
+MOST_HINTED_MOVES = 300
+TIMED_BOARDS = 200
 
 
-def compare(name: str, scenes: Sequence[Scene], deck: Deck) -> None:
-    """The two take turns, board by board. Each board's time is its median over the rounds."""
-    ours, plain = [], []
-    for scene in scenes:
-        for times, draw in (
-            (ours, partial(render_board, scene, deck)),
-            (plain, partial(plain_board, scene.view)),
-        ):
-            times.append(statistics.median(timed(draw) for _ in range(ROUNDS)))
-    sizes = [len(render_board(scene, deck)) / 1000 for scene in scenes]
-    plain_size = statistics.median(len(plain_board(scene.view)) / 1000 for scene in scenes)
-    fast, slow = statistics.median(ours), statistics.median(plain)
+def played(key, deal):
+    """A game's scenes, each with the next move as its hint."""
+    if not key.startswith("spider"):
+        return hinted_game(key, deal, MOST_HINTED_MOVES)
+    game = GAMES[key]
+    session, scenes = Session.begin(game, game.numbered(deal)), []
+    for move in autoplay(game, game.numbered(deal)).moves:
+        scenes.append(replace(scene_of(session), hint=move))
+        session.play(move)
+    return [*scenes, scene_of(session)]
+
+
+def scale(table, box):
+    return min(box[0] / table.layout.width, box[1] / table.height)
+
+
+def show_sizes(key, games):
+    by_game = [[arrange(scene) for scene in scenes] for scenes in games]
+    tables = [table for game in by_game for table in game]
+    opening = min(game[0].layout.width * scale(game[0], DESKTOP_BOX) for game in by_game)
+    widths = [table.layout.width * scale(table, DESKTOP_BOX) for table in tables]
+    card = min(WIDTH * scale(table, PHONE_BOX) for table in tables)
+    rank = min(
+        GLYPH_HEIGHTS[laid.look.step] * scale(table, PHONE_BOX)
+        for table in tables
+        for pile in table.piles
+        for laid in pile.cards
+    )
+    resized = statistics.mean(one.height != other.height for game in by_game for one, other in pairwise(game))
     print(
-        f"{name:32}{len(scenes):4} boards  {fast:4.1f} ms, plain {slow:4.1f} ms: {slow / fast:4.1f} times"
-        f"  {statistics.median(sizes):4.1f} KB (most {max(sizes):4.1f}), plain {plain_size:4.1f} KB"
+        f"{key:14}{len(tables):7}{opening:9.0f}{statistics.median(widths):8.0f}{min(widths):7.0f}"
+        f"{card:9.1f}{rank:9.1f}{len({table.height for table in tables}):9}{resized:9.0%}"
     )
 
 
-def middle_third(scenes: Sequence[Scene]) -> Sequence[Scene]:
-    return scenes[len(scenes) // 3 : 2 * len(scenes) // 3]
+def timed(draw):
+    """Milliseconds of this thread's processor time, so that other programs don't count, and kilobytes."""
+    start = time.thread_time()
+    picture = draw()
+    return 1000 * (time.thread_time() - start), len(picture) / 1000
 
 
-def survey(key: str) -> None:
-    """How often a picture outgrows its usual size, and how heavy it gets, over whole games with hints."""
-    scenes = [scene for deal in DEALS[:5] for scene in hinted_game(key, deal, most_moves=300)]
-    grown = sum(table.height != table.layout.height for table in map(arrange, scenes))
-    heaviest = max(len(render_board(scene, deck)) for scene in scenes[::10] for deck in Deck)
-    print(f"{key:14}{grown:4} of {len(scenes):4} boards grew; the heaviest was {heaviest / 1000:4.1f} KB")
+def show_cost(name, scenes, deck):
+    """The two take turns. Each board is drawn once, so the sprites that it is first to need count too."""
+    warm_up(deck)
+    pairs = [(timed(partial(render_board, s, deck)), timed(partial(plain_board, s.view))) for s in scenes]
+    (times, sizes), (plain_times, plain_sizes) = (
+        zip(*side, strict=True) for side in zip(*pairs, strict=True)
+    )
+    ours, plain = statistics.mean(times), statistics.mean(plain_times)
+    print(
+        f"{name:26}{ours:7.1f}{plain:10.1f}{plain / ours:7.1f}"
+        f"{statistics.median(sizes):11.1f}{max(sizes):9.1f}{statistics.median(plain_sizes):10.1f}"
+    )
 
 
-def memory() -> int:
-    return psutil.Process().memory_info().rss
-
-
-def main() -> None:
-    before = memory()
-    for deck in Deck:
-        print(f"warm_up({deck}): {timed(partial(warm_up, deck)):.0f} ms")
-    game = won_game("spider4")
-    middle = middle_third(game)[::2]
-    for deck in Deck:
-        compare(f"mid-game, {deck}", [unhinted(scene) for scene in middle], deck)
-    compare("mid-game with a hint", middle, Deck.FOUR_COLOUR)
-    others = [scene for deal in DEALS for scene in middle_third(hinted_game("spider4", deal, 300))[::8]]
-    compare("mid-game of deals 101-110", [unhinted(scene) for scene in others], Deck.FOUR_COLOUR)
-    replay = partial(render_replay, [unhinted(scene) for scene in game], Deck.FOUR_COLOUR, 10_000_000)
-    print(f"replay of {len(game)} scenes: {timed(replay):.0f} ms, {len(replay()) / 1000:.0f} KB")
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--deals", type=int, default=20, help="of each game, from deal 1")
+    deals = range(1, parser.parse_args().deals + 1)
+    print(f"{'':21}{'desktop width, px':>24}{'phone, least dp':>18}")
+    print(f"{'game':14} boards  opening  median  least     card     rank  heights  resized")
+    games = {}
     for key in GAMES:
-        survey(key)
-    print(f"after every game and deck, the process holds {(memory() - before) / 1e6:.0f} MB more")
+        games[key] = [played(key, deal) for deal in deals]
+        show_sizes(key, games[key])
+
+    scenes = [scene for game in games["spider4"] for scene in game]
+    scenes = scenes[:: max(1, len(scenes) // TIMED_BOARDS)]
+    print(f"\n{f'{len(scenes)} 4-suit boards':26}mean ms  plain ms  ratio  median KB  most KB  plain KB")
+    for deck in Deck:
+        show_cost(deck, [unhinted(scene) for scene in scenes], deck)
+    show_cost("four-colour with a hint", scenes, Deck.FOUR_COLOUR)
+    longest = [unhinted(scene) for scene in max(games["spider4"], key=len)]
+    milliseconds, size = timed(partial(render_replay, longest, Deck.FOUR_COLOUR, 10_000_000))
+    print(f"\nthe replay of {len(longest)} scenes: {milliseconds:.0f} ms, {size:.0f} KB")
 
 
 if __name__ == "__main__":

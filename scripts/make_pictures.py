@@ -11,13 +11,13 @@ from patience.games import GAMES
 from patience.messages import ENGLISH
 from patience.session import replay
 from patience.solver.coach import grade
-from patience.state import DEAL, Status
+from patience.state import DEAL, Move
 from render.board import render_board
 from render.chances import render_chances
 from render.replay import render_replay
 from render.scene import Deck, Scene
 from render.stats import RateRow, render_stats
-from tests.support.scenes import hinted_game, tall_column, unhinted, won_game
+from tests.support.scenes import hinted_game, unhinted, won_game
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
 
@@ -29,18 +29,21 @@ def spider_scenes() -> dict[str, Scene]:
     other = next(move for move in far.game.moves(far.view) if not {*move[:2]} & {*far.hint[:2]})
     turns = [i for i, scene in enumerate(game) if scene.marks.turned or game[i - 1].hint == DEAL]
     ahead = next(game[start:end] for start, end in pairwise(turns) if 4 <= end - start <= 7)
-    planned = ahead[0]
+    planned, choice = ahead[0], next(s for s in game[20:] if len(_longest_choice(s)) >= 3)
     return {
         "opening": unhinted(game[0]),
         "mid-game": unhinted(turning),
-        "tall-column": tall_column(),
+        "choice": replace(choice, chosen=_longest_choice(choice)),
         "hint": far,
-        "hint-deal": next(scene for scene in game if scene.hint == DEAL),
         "plan": replace(planned, plan=tuple(s.hint for s in ahead)),
         "review": replace(far, mistake=other),
         "win": game[-1],
-        "loss": replace(unhinted(game[45]), status=Status.LOST),
     }
+
+
+def _longest_choice(scene: Scene) -> tuple[Move, ...]:
+    moves = [move for move in scene.game.moves(scene.view) if move != DEAL]
+    return max((tuple(move for move in moves if move.source == pile) for pile in range(10)), key=len)
 
 
 def other_games() -> dict[str, Scene]:
@@ -67,7 +70,7 @@ def sample_review() -> bytes:
 def main(folder: Path, deck: Deck) -> None:
     scenes = spider_scenes() | other_games()
     files = {f"{name}.png": render_board(scene, deck) for name, scene in scenes.items()}
-    files |= {f"deck-{each}.png": render_board(scenes["mid-game"], each) for each in Deck}
+    files |= {f"deck-{each}.png": render_board(scenes["opening"], each) for each in Deck if each is not deck}
     files["chances.png"] = sample_review()
     files["stats.png"] = sample_stats()
     files["replay.gif"] = render_replay([unhinted(scene) for scene in won_game("spider1")], deck, 1_000_000)
