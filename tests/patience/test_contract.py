@@ -1,5 +1,6 @@
 """What every game promises. A new game in GAMES is tested here without further work."""
 
+import re
 from collections import Counter
 from itertools import product
 
@@ -7,12 +8,13 @@ import pytest
 
 from patience.advice.choices import best_moves, distinct_moves
 from patience.advice.hints import MAX_HINTS, is_dead_end, suggest
+from patience.cards import card_name
 from patience.errors import IllegalMove
 from patience.families.building import BuildingGame
 from patience.games import GAMES
 from patience.places import Kind
 from patience.session import Session, replay
-from patience.state import DEAL, Move, Status
+from patience.state import DEAL, Move, State, Status
 from patience.text.notation import parse_moves, read_move
 from patience.text.positions import read_position, write_position
 from render.scene import Scene
@@ -112,16 +114,31 @@ def test_every_move_can_be_saved_and_typed(game):
             assert game.describe(state.view, move)
 
 
-def test_positions_that_differ_only_in_hidden_cards_give_the_same_text_and_hint(game):
-    for state in playing(game)[::8]:
-        twin = read_position(write_position(game, reshuffled(state)))[1]
-        first = read_position(write_position(game, state))[1]
-        assert (twin != first) or sum(map(len, state.face_down)) < 6
-        assert board_text(Scene(game, twin.view)) == board_text(Scene(game, first.view))
-        assert suggest(game, twin.view) == suggest(game, first.view)
+def test_a_move_does_the_same_however_the_cards_lie_that_it_leaves_face_down(game):
+    differed = False
+    for state in playing(game)[::2]:
+        for move in game.moves(state.view)[-4:]:
+            after = game.apply(state, move)
+            if sum(map(len, after.face_down)) > sum(map(len, state.face_down)):
+                continue  # The waste was turned over.
+            twin_after = reshuffled(after)
+            piles = zip(twin_after.face_down, state.face_down, strict=True)
+            twin = State(state.view, tuple(kept + down[len(kept) :] for kept, down in piles))
+            assert game.apply(twin, move) == twin_after
+            differed |= twin != state
+    assert differed == game.hides_cards(game.numbered(1).view)
 
 
-@pytest.mark.parametrize("deal", [1, 2])
+def test_the_text_and_the_hints_name_no_card_that_is_still_face_down(game):
+    for view, face_down in playing(game)[::8]:
+        shown = {card for pile in view.piles for card in pile.cards}
+        secret = set(map(card_name, {card for pile in face_down for card in pile} - shown))
+        hints = [f"{game.describe(view, hint.move)} {hint.reason}" for hint in suggest(game, view)]
+        named = set(re.findall("[0-9AJQK]+[♣♠♥♦]", " ".join([board_text(Scene(game, view)), *hints])))
+        assert named and not named & secret
+
+
+@pytest.mark.parametrize("deal", [1, pytest.param(2, marks=pytest.mark.slow)])
 def test_following_hints_ends(game, deal):
     state, plan, seen = game.numbered(deal), (), set()
     while hints := suggest(game, state.view, plan):

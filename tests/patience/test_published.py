@@ -9,12 +9,17 @@ from patience.advice.commands import read_command
 from patience.errors import IllegalMove, Rule, Unparsable
 from patience.games import GAMES
 from patience.session import replay
-from patience.state import Status
+from patience.state import StateBuilder, Status
 from patience.text.notation import parse_moves
 from tests.support.playing import Board, cases, winning_line
 
 GAME = GAMES["freecell"]
 TABLE = "game: freecell|1: 2H 9C 10C JC QC KC|2: KH QH JH 10H 9H 8H 7H 6H 5H 4H|3: AH 3H|4: 8C 7C 6C 5C 4C 3C"
+
+
+def word_for(move, counts):
+    target = "h" if move.target in GAME.foundations else GAME.places[move.target].name
+    return GAME.places[move.source].name + target + (f"v{move.size:x}" if counts and move.size > 1 else "")
 
 
 def paste(board, text):
@@ -31,12 +36,7 @@ def test_a_solution_that_lists_every_move_wins(case):
 @pytest.mark.parametrize("counts", [True, False])
 def test_a_solution_that_leaves_out_what_happens_by_itself_wins(counts):
     start, moves = winning_line(GAME)
-    words = [
-        GAME.places[source].name
-        + ("h" if target in GAME.foundations else GAME.places[target].name)
-        + (f"v{size:x}" if counts and size > 1 else "")
-        for source, target, size in moves
-    ]
+    words = [word_for(move, counts) for move in moves]
     assert paste(Board(GAME, start), " ".join(words)).state == replay(GAME, start, moves)[-1]
 
 
@@ -90,10 +90,18 @@ def test_only_a_solution_may_pass_50_steps():
             parse_moves(GAME, text)
 
 
-def test_any_words_give_legal_moves_and_then_at_most_one_refusal():
-    dice = random.Random(1)
-    for deal in range(1, 150):
-        board = Board.dealt("freecell", deal)
-        text = " ".join(dice.choice("12345678ab") + dice.choice("123abcdhhh") for _ in range(6))
-        for request in read_command(GAME, board.view, text).requests[:-1]:
-            board.state = GAME.apply(board.state, resolve(GAME, board.view, request))
+def test_legal_words_are_all_played_and_a_wrong_one_after_them_is_refused():
+    for deal in range(1, 40):
+        dice, table, words = random.Random(deal), StateBuilder(GAME.numbered(deal)), []
+        # The author's board sends no card up by itself.
+        while len(words) < 12 and (moves := GAME.moves(table.view())):
+            table.move(*(move := dice.choice(moves)))
+            words.append(word_for(move, counts=True))
+        GAME.send_home(table)
+        board = paste(Board.dealt("freecell", deal), " ".join(words))
+        assert board.view.piles[:8] == table.view().piles[:8]
+        assert sorted(board.view.piles[8:]) == sorted(table.piles[8:])
+        stopped = Board.dealt("freecell", deal)
+        with pytest.raises(IllegalMove):
+            paste(stopped, " ".join([*words, "11", "2a"]))
+        assert stopped.state == board.state

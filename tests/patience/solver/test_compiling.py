@@ -24,6 +24,7 @@ print(ask(), len(ask.stats.cache_hits))
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("caller", "callee"), [("entry", "inner"), ("compiled", "compiled")])
 def test_compiled_code_is_cached_until_a_file_that_it_uses_changes(tmp_path, caller, callee):
     package = tmp_path / "patience"

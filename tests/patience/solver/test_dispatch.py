@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from bot.workers.solver_jobs import compile_jobs
 from patience.advice import Budget, Verdict
 from patience.cards import rank, suit
 from patience.games import GAMES
@@ -151,3 +152,8 @@ def test_a_run_is_carried_singly_even_when_a_parked_card_goes_up_on_the_way():
     line = freecell_search.single_moves(board.game, board.state, (Move(0, 1, 2),))
     assert line == (Move(0, 3), Move(0, 1))
     assert board.game.board_lines(replay(board.game, board.state, line)[-1].view)[3] == "4: empty"
+
+
+def test_every_games_solver_and_hints_are_compiled_ahead():
+    keys = [key for job in compile_jobs().values() for key in job.args[0]]
+    assert sorted(keys) == sorted([*GAMES, *GAMES])

@@ -76,6 +76,7 @@ def test_autoplay_plays_the_hints_which_are_legal_and_never_circle(game):
         plan = hints[0].plan if hints else ()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("key", ["tripeaks", "pyramid"])
 def test_they_win_more_than_the_simple_hint(key):
     game = GAMES[key]

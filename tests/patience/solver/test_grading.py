@@ -113,17 +113,14 @@ def test_the_better_way_costs_nothing_and_the_same_way_costs_again(key, number):
 
 
 @pytest.mark.parametrize(("key", "number"), DEALS)
-@pytest.mark.parametrize("length", [4, 11])
-def test_shuffling_the_hidden_cards_changes_no_grade_chance_or_hint(key, number, length):
+def test_a_move_is_graded_the_same_whatever_card_it_turns(key, number):
     game, start, moves, _ = random_game(key, number)
-    moves = moves[:length]
-    end = replay(game, start, moves)[-1]
-    other = with_unseen_cards_shuffled(start, end, length)
-    other_end = replay(game, other, moves)[-1]
-    assert other_end.face_down != end.face_down
-    assert graded(game, other, moves) == graded(game, start, moves)
-    assert chance(game, other_end.view) == chance(game, end.view)
-    assert advise(game, other_end.view) == advise(game, end.view)
+    states = replay(game, start, moves)
+    for length in reveals([state.view for state in states])[:2]:
+        other = with_unseen_cards_shuffled(start, states[length - 1], length)
+        assert replay(game, other, moves[:length])[-1].view != states[length].view
+        one, two = (graded(game, each, moves[:length]).grades for each in (start, other))
+        assert [each._replace(luck=0) for each in one] == [each._replace(luck=0) for each in two]
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -97,6 +97,7 @@ def test_a_budget_that_runs_out_on_a_winnable_deal_never_yields_lost():
                 assert solve(SPIDER, SPIDER.numbered(number), budget)[:2] == (Verdict.UNKNOWN, ())
 
 
+@pytest.mark.slow
 def test_a_proof_that_is_cut_short_anywhere_never_yields_lost():
     proofs = 0
     for state in map(dealt_out, range(1001, 1061)):
@@ -122,6 +123,7 @@ def test_a_search_goes_on_for_as_long_as_its_budget_lasts(monkeypatch):
     assert solve(SPIDER, state, Budget(nodes=300_000)).nodes >= 300_000
 
 
+@pytest.mark.slow
 def test_a_node_budget_gives_the_same_answer_whatever_ran_before():
     numbers, budget = range(1001, 1005), Budget(nodes=700_000)
     forwards = [solve(SPIDER, SPIDER.numbered(number), budget) for number in numbers]
