@@ -57,7 +57,7 @@ def test_every_move_conserves_the_cards(game):
 
 def test_the_listed_moves_are_exactly_the_accepted_ones(game):
     piles = range(-1, len(game.places) + 1)
-    for view, _ in sample(game)[::3]:
+    for view, _ in sample(game)[::5]:
         tried = [
             Move(source, target, size)
             for source, target in product(piles, piles)

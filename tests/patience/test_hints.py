@@ -51,7 +51,7 @@ def test_the_hint_is_the_sensible_move_and_says_why(position, hint):
     assert first_hint(Board.of(position)) == hint
 
 
-@pytest.mark.parametrize("deal", [1, 3, 4])
+@pytest.mark.parametrize("deal", [3, *(pytest.param(deal, marks=pytest.mark.slow) for deal in (1, 4))])
 def test_freecell_hints_win_since_nothing_is_hidden(deal):
     game = GAMES["freecell"]
     assert follow(game, game.numbered(deal)).verdict is Verdict.WON

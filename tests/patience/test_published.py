@@ -93,9 +93,10 @@ def test_only_a_solution_may_pass_50_steps():
 def test_legal_words_are_all_played_and_a_wrong_one_after_them_is_refused():
     for deal in range(1, 40):
         dice, table, words = random.Random(deal), StateBuilder(GAME.numbered(deal)), []
-        # The author's board sends no card up by itself.
+        # This author lists every move, and sends a card home as soon as it can go.
         while len(words) < 12 and (moves := GAME.moves(table.view())):
-            table.move(*(move := dice.choice(moves)))
+            homes = [move for move in moves if move.target in GAME.foundations]
+            table.move(*(move := dice.choice(homes or moves)))
             words.append(word_for(move, counts=True))
         GAME.send_home(table)
         board = paste(Board.dealt("freecell", deal), " ".join(words))

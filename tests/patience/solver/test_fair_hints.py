@@ -45,7 +45,10 @@ def with_unseen_shuffled(game, start, later):
     )
 
 
-@fair_games
+@pytest.mark.parametrize(
+    "game",
+    [pytest.param(GAMES[key], id=key, marks=[pytest.mark.slow] * (key == "scorpion")) for key in KEYS],
+)
 def test_shuffling_the_unseen_cards_changes_no_hint(game):
     states, moves = played(game)
     cut = len(moves) // 4

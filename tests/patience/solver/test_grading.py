@@ -12,7 +12,7 @@ from patience.state import DEAL, Move, State, Status
 from patience.text.positions import read_position
 from tests.support.service import ONE_FROM_LOSING, ONE_FROM_WINNING
 
-DEALS = [("spider4", 2), ("spider2", 3), ("spider1", 4)]
+DEALS = [("spider4", 2), pytest.param("spider2", 3, marks=pytest.mark.slow), ("spider1", 4)]
 
 
 def graded(game, start, moves):

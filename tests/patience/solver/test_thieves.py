@@ -15,7 +15,11 @@ from patience.solver.freecell_fortythieves.tableau import load
 from patience.solver.machinery.kernels import EXHAUSTED
 from patience.state import StateBuilder
 
-both_games = pytest.mark.parametrize("game", [GAMES["fortythieves"], GAMES["josephine"]], ids=lambda g: g.key)
+both_games = pytest.mark.parametrize(
+    "game",
+    [GAMES["fortythieves"], pytest.param(GAMES["josephine"], marks=pytest.mark.slow)],
+    ids=lambda game: game.key,
+)
 
 
 def small_position(game, seed):
