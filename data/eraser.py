@@ -58,6 +58,7 @@ class Eraser:
                 erased = await forgotten.erase_past_games(connection, player_id, today, GAMES_AT_ONCE)
         async with database.write(player_id) as connection:
             yield connection
+            await forgotten.mark_race_posts(connection, player_id)
             for statement in forgotten.erasure(metadata, [player_id]):
                 await connection.execute(statement)
             await forgotten.add(connection, player_id)

@@ -48,6 +48,15 @@ async def erase_past_games(connection: AsyncConnection, player_id: int, today: d
     return (await connection.execute(delete(games).where(games.c.id.in_(some)))).rowcount
 
 
+async def mark_race_posts(connection: AsyncConnection, player_id: int) -> None:
+    """Have the posts of a player's closed races edited again, which takes the name off them."""
+    entered = select(race_entries.c.race_id).where(race_entries.c.player_id == player_id)
+    theirs = races.c.id.in_(entered) | (races.c.starter == player_id), races.c.closed_at.is_not(None)
+    in_order = select(races.c.id).where(*theirs).order_by(races.c.id).with_for_update().correlate(None)
+    changed = {"changes": races.c.changes + 1, "watched": True}
+    await connection.execute(update(races).where(races.c.id.in_(in_order)).values(changed))
+
+
 async def everyone(connection: AsyncConnection) -> list[int]:
     """The id of each player of whom anything is stored."""
     ids = [select(column).where(column.is_not(None)) for column in _player_columns(metadata)]

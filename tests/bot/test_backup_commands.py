@@ -31,6 +31,7 @@ def invoke(tmp_path, monkeypatch):
     return lambda *arguments: CliRunner().invoke(app, arguments)
 
 
+@pytest.mark.slow
 @on_both_engines
 async def test_a_backup_of_the_running_bot_brings_back_the_board_of_that_moment(engine, tmp_path):
     async def board_after(command):
@@ -55,11 +56,19 @@ async def test_a_backup_of_the_running_bot_brings_back_the_board_of_that_moment(
     assert [game.deals for game in (await dump(f"sqlite:///{kept}"))["games"]] == [2]
 
 
+@pytest.mark.slow
 def test_backups_name_themselves_and_discard_keeps_nothing(invoke, tmp_path):
     assert [invoke("backup", *where).exit_code for where in ((), (".",), (str(tmp_path),))] == [0, 0, 0]
     first, _, _ = tmp_path.glob("spiderbot-*.db")
     assert invoke("restore", "--discard", first.name).exit_code == 0
     assert len(list(tmp_path.iterdir())) == 4
+
+
+def test_no_backup_is_written_to_a_disk_that_will_be_wiped(invoke, tmp_path, monkeypatch):
+    monkeypatch.setenv("DYNO", "run.1")
+    result = invoke("backup")
+    assert result.exit_code == 2 and "Heroku would wipe" in result.output
+    assert [file.name for file in tmp_path.iterdir()] == ["spiderbot.db"]
 
 
 @pytest.mark.parametrize(
@@ -89,18 +98,22 @@ def test_a_mistake_gets_one_line_with_no_password_and_leaves_no_file(invoke, tmp
     assert [file.name for file in tmp_path.iterdir()] == ["spiderbot.db"]
 
 
-async def test_copy_db_moves_to_postgres_lists_every_table_and_warns_of_a_running_bot(tmp_path):
+@pytest.mark.slow
+async def test_copy_db_waits_for_the_bot_to_stop_then_moves_to_postgres_and_lists_every_table(tmp_path):
     async with filled("sqlite", tmp_path) as old, empty("postgres", tmp_path) as new:
         password = yarl.URL(new).password or "hunter2"
+        command = "copy-db", old, yarl.URL(new).with_password(password)
         async with FakeDiscord() as fake, BotProcess(fake, tmp_path):
-            ran = await spiderbot(tmp_path, "copy-db", old, yarl.URL(new).with_password(password))
+            assert (await spiderbot(tmp_path, *command)).refused("Stop the bot")
+        ran = await spiderbot(tmp_path, *command)
         rows = await dump(new)
         assert rows["games"] == (await dump(old))["games"]
     counted = {line.split()[0]: int(line.split()[1]) for line in ran.output.splitlines() if "match" in line}
     assert counted == {name: len(table) for name, table in rows.items()}
-    assert ran.status == 0 and "is in use" in ran.output and password not in ran.output
+    assert ran.status == 0 and password not in ran.output
 
 
+@pytest.mark.slow
 async def test_a_terminal_shows_progress_and_a_stopped_copy_leaves_nothing(tmp_path):
     def progress_is_shown():
         shown = b""

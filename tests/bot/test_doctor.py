@@ -68,6 +68,7 @@ async def test_a_sound_installation_passes_every_check_with_a_real_worker(tmp_pa
     assert TOKEN not in ran.output
 
 
+@pytest.mark.slow
 async def test_a_missing_font_and_a_broken_numba_each_fail_with_a_remedy(tmp_path):
     shutil.copytree(ROOT / "render", tmp_path / "render", ignore=shutil.ignore_patterns("*.otf"))
     (tmp_path / "libraries").mkdir()

@@ -45,6 +45,7 @@ def test_numba_is_asked_for_only_where_it_has_a_build(system, machine, installed
     ("how", "command", "status"),
     [(ABSENT, "doctor", 0), (ABSENT, "compile", 0), (ABSENT, "solve --deal 1", 2), (BROKEN, "compile", 2)],
 )
+@pytest.mark.slow
 async def test_without_numba_each_command_says_why_and_only_a_broken_one_fails_a_build(
     how, command, status, tmp_path
 ):
@@ -74,6 +75,7 @@ def test_where_run_py_has_to_wait_ctrl_c_lets_the_bot_stop_in_its_own_time():
         assert (process.communicate(timeout=60)[1], process.returncode) == (b"", 7)
 
 
+@pytest.mark.slow
 async def test_where_the_event_loop_takes_no_signal_handler_ctrl_c_still_stops_the_bot_cleanly(tmp_path):
     as_on_windows = (
         "import asyncio\n"

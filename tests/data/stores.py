@@ -22,6 +22,7 @@ from data.admin.migrate import open_database
 from data.location import Location, parse_url
 from data.schema import metadata
 from tests.support.clock import Clock
+from tests.support.pgbouncer import pooled_url
 from tests.support.postgres import postgres_url
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -31,6 +32,8 @@ NEXT_FORMAT = f"{int(FORMATS.newest) + 1:04}"
 NOBODY = 65534
 
 on_both_engines = pytest.mark.parametrize("engine", ENGINES)
+POOLER = pytest.param("pooler", marks=pytest.mark.slow)
+behind_a_pooler_too = pytest.mark.parametrize("engine", [*ENGINES, POOLER])
 
 
 @cache
@@ -54,7 +57,7 @@ async def empty(engine, folder, name="spiderbot.db"):
     if engine == "sqlite":
         yield f"sqlite:///{folder / name}"
     else:
-        async with postgres_url() as url:
+        async with pooled_url(folder) if engine == "pooler" else postgres_url() as url:
             yield url
 
 

@@ -43,11 +43,20 @@ def url_of(path):
     return f"sqlite:///{path}"
 
 
+@pytest.fixture(scope="module")
+def backup_bytes(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("backup")
+    work = back_up(Location.of_file(sample_at(folder / "s.db")), folder / "b.db", FORMATS)
+    with closing(asyncio.new_event_loop()) as loop:
+        loop.run_until_complete(work)
+    return (folder / "b.db").read_bytes()
+
+
 @pytest.fixture
-async def backup(tmp_path):
-    """A backup of the sample."""
-    async with filled("sqlite", tmp_path, "original.db") as url:
-        await back_up(Location.parse(url), tmp_path / "backup.db", FORMATS)
+def backup(backup_bytes, tmp_path):
+    """A backup of the sample, which is beside it as original.db."""
+    sample_at(tmp_path / "original.db")
+    (tmp_path / "backup.db").write_bytes(backup_bytes)
     return tmp_path / "backup.db"
 
 
@@ -76,6 +85,7 @@ async def test_a_backup_restores_on_either_engine_and_what_it_replaces_is_kept(o
 
 
 @on_both_engines
+@pytest.mark.slow
 async def test_a_backup_is_of_one_moment_while_moves_go_on(engine, tmp_path, monkeypatch):
     moved, batches = [], copy.batches
 
@@ -95,6 +105,7 @@ async def test_a_backup_is_of_one_moment_while_moves_go_on(engine, tmp_path, mon
 
 
 @on_both_engines
+@pytest.mark.slow
 async def test_a_backup_migrates_nothing_and_an_older_one_is_migrated_when_restored(engine, tmp_path):
     formats, file = Formats(next_release(tmp_path, ADD_A_COLUMN)), tmp_path / "backup.db"
     async with filled(engine, tmp_path) as url:
@@ -150,6 +161,7 @@ BAD_FILES = [
 
 
 @on_both_engines
+@pytest.mark.slow
 async def test_a_corrupt_foreign_or_newer_file_is_refused_and_changes_nothing(engine, backup, tmp_path):
     async with empty(engine, tmp_path) as url:
         before, names = await begin_a_game(url), {*files_in(tmp_path), "bad.db"}
@@ -178,6 +190,7 @@ async def test_a_restore_to_a_new_database_has_nothing_to_keep(engine, backup, t
 
 
 @pytest.mark.parametrize("spoil", [scribble_on, cut_short, lambda path: path.write_text("rubbish" * 999)])
+@pytest.mark.slow
 async def test_a_damaged_database_is_replaced_and_kept(spoil, backup, tmp_path):
     spoil(path := tmp_path / "original.db")
     damaged = path.read_bytes()
@@ -196,6 +209,7 @@ async def test_the_log_of_a_killed_bot_stays_with_the_old_database(backup, tmp_p
     assert await dump(url_of(kept)) == await dump(url_of(live / "s.db"))
 
 
+@pytest.mark.slow
 async def test_the_copy_from_before_a_migration_takes_a_host_back_a_release(tmp_path):
     async with filled("sqlite", tmp_path) as url:
         before = await dump(url)

@@ -189,6 +189,7 @@ async def test_a_failing_migration_leaves_the_database_whole(engine, last_line, 
 
 
 @on_both_engines
+@pytest.mark.slow
 async def test_processes_that_start_at_once_create_the_database_once_and_migrate_it_once(engine, tmp_path):
     migrations = shutil.copytree(MIGRATIONS, tmp_path / "migrations")
     slowly = ("import time; time.sleep(0.2)", "op.execute(\"INSERT INTO installation VALUES ('n', '1')\")")

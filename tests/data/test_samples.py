@@ -1,12 +1,15 @@
 """A database of each released format opens whole, and its games go on."""
 
 import json
+import sqlite3
+from contextlib import closing
 from datetime import datetime
 
 import pytest
 
 from bot.core.board import Actor, Moderator, Ref
 from bot.core.lobby import NewGame
+from data.schema import metadata
 from patience.games import GAMES
 from patience.session import replay
 from patience.state import Status
@@ -15,6 +18,8 @@ from tests.data.make_sample import DAILY, SAMPLE, describe
 from tests.data.stores import FORMATS, SAMPLES, dump, filled, on_both_engines, service_on
 from tests.support.clock import Clock
 
+REMAKE = "fill any new table in tests/data/make_sample.py, and run python -m tests.data.make_sample"
+
 
 def record_of(sample):
     return json.loads(sample.with_suffix(".json").read_text())
@@ -22,7 +27,13 @@ def record_of(sample):
 
 def test_the_newest_sample_has_every_table_and_every_game_going_won_and_lost():
     record = record_of(SAMPLE)
-    assert all(record["rows"].values())
+    assert all(record["rows"].values()) and record["rows"].keys() == metadata.tables.keys(), REMAKE
+    with closing(sqlite3.connect(f"{SAMPLE.as_uri()}?immutable=1", uri=True)) as sample:
+        for name, table in metadata.tables.items():
+            columns = {
+                column for (column,) in sample.execute("SELECT name FROM pragma_table_info(?)", [name])
+            }
+            assert columns == set(table.c.keys()), REMAKE
     kinds = {(game["key"], game["ending"]) for game in record["games"]}
     assert kinds == {(key, ending) for key in GAMES for ending in (None, "won", "resigned")}
     assert {game["origin"] for game in record["games"]} == {

@@ -11,8 +11,8 @@ from sqlalchemy import event, text
 from sqlalchemy.exc import IntegrityError
 
 from data import sqlite
-from data.admin.migrate import open_database
 from data.queries import installation
+from tests.support.migrated import open_sqlite
 
 SLOW_QUERY = text(
     "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 200000) SELECT max(i) FROM n"
@@ -22,7 +22,7 @@ SLOW_QUERY = text(
 @pytest.fixture
 async def database(tmp_path, monkeypatch):
     monkeypatch.setattr(sqlite, "GROUP_SECONDS", 60)
-    database = await open_database(f"sqlite:///{tmp_path / 'games.db'}")
+    database = await open_sqlite(tmp_path / "games.db")
     yield database
     await database.close()
 
