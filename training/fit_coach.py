@@ -1,6 +1,6 @@
 """Fit the coach's network by self-play: TD(λ) on the ends of its plans, and on how rival ends compare.
 
-The games are fresh random shuffles, never numbered deals. It needs PyTorch. See docs/fitting.md.
+The games are fresh random shuffles, never numbered deals. It needs PyTorch. See docs/coach.md.
 """
 
 import argparse
