@@ -20,7 +20,7 @@ _LEAST_WEIGHT = 0.02
 
 
 def is_graded(game: Game) -> bool:
-    """Whether its coach also has plans to show, chances and grades."""
+    """Whether this game's coach can show plans, state chances and grade moves."""
     return game.coach == "patience.solver.coach"
 
 
@@ -80,7 +80,7 @@ class Report(NamedTuple):
 
     @property
     def chances(self) -> list[float]:
-        """Before each move, and after the last."""
+        """The chance of a win before each move, and after the last."""
         return [*(grade.chance for grade in self.grades), self.last_chance]
 
     def cost_of(self, habit: Habit) -> float:

@@ -40,5 +40,5 @@ def imagined(game: Game, view: View, stock: Stock = (), guess: Sequence[Card] = 
 
 
 def all_seen(view: View, stock: Stock = ()) -> bool:
-    """A last unseen card is known from the others."""
+    """Whether the player knows where every card lies. One unseen card follows from the others."""
     return sum(pile.hidden for pile in view.piles) - len(stock) <= 1

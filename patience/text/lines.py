@@ -15,13 +15,13 @@ class Line(NamedTuple):
 
 
 def without_marks(text: str) -> str:
-    """Editors leave invisible marks, and keyboards full-width letters."""
+    """The text without the invisible marks that editors leave, and with full-width letters made plain."""
     text = unicodedata.normalize("NFKC", text)
     return "".join(c for c in text if unicodedata.category(c) != "Cf" and c != "\x1a")
 
 
 def read_lines(text: str) -> list[Line]:
-    """Without blank lines and comments."""
+    """The lines that hold something, without their comments."""
     lines = []
     for number, line in enumerate(text.splitlines(), 1):
         if line := line.partition("#")[0].strip():

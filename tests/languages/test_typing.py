@@ -2,6 +2,7 @@
 
 import os
 import pty
+import random
 import subprocess
 import sys
 from contextlib import suppress
@@ -11,6 +12,7 @@ import pytest
 from bot.languages import language_for, languages
 from patience.errors import Unparsable
 from patience.games import GAMES
+from patience.messages import ENGLISH
 from patience.places import Kind
 from patience.state import DEAL
 from patience.text.notation import Request, parse_moves
@@ -113,6 +115,36 @@ def test_what_is_typed_in_english_means_the_same_in_every_language(game):
             assert parse_moves(game, in_english(game, text, language)) == parse_moves(game, text), text
 
 
+@every_game
+def test_any_text_is_read_or_refused_and_plain_notation_keeps_its_meaning(game):
+    dice, read = random.Random(game.key), 0
+    words = [
+        *game.names,
+        *"0123456789ajqkdвкс♥,;.-",
+        "10",
+        "7h",
+        "as",
+        "to",
+        "on",
+        "from",
+        "deal",
+        "move",
+        "dame",
+    ]
+    for _ in range(400):
+        text = dice.choice(["", " "]).join(dice.choices(words, k=dice.randint(1, 4)))
+        for language in languages().values():
+            with suppress(Unparsable):
+                parse_moves(game, in_english(game, text, language))
+        try:
+            plain = parse_moves(game, text)
+        except Unparsable:
+            continue
+        assert parse_moves(game, in_english(game, text, ENGLISH)) == plain, text
+        read += 1
+    assert read > 15
+
+
 def play(folder, typed, on_a_terminal, **variables):
     command = [sys.executable, "-m", "bot", "play", "--game", "spider1", "--deal", "1"]
     variables |= {"HOME": str(folder), "PYTHONPATH": str(ROOT), "PYTHONUTF8": "1", "SOLVER_WORKERS": "0"}
@@ -130,6 +162,7 @@ def play(folder, typed, on_a_terminal, **variables):
         return shown.decode()
 
 
+@pytest.mark.slow
 def test_a_real_terminal_follows_the_system_and_takes_its_yes_and_no(tmp_path):
     typed = "сдать\nforget\nнет\nforget\nда\nquit\n"
     shown = play(tmp_path, typed, True, LANG="ru_RU.UTF-8", LC_CTYPE="C.UTF-8")
