@@ -27,8 +27,8 @@ from render.status_bar import draw_status_bar
 from render.themes import BRONZE, CREAM, THEMES, Theme, Tone
 
 _LABEL_SIZE, _SHELF_LABEL_SIZE = 26, 21
-_COMPRESS_LEVEL = 3
-"""Pillow's default, 6, makes a board a fifth smaller, and takes twice as long."""
+_COMPRESS_LEVEL = 2
+"""Compressing is most of a board's cost. Level 3 saves a tenth of the bytes, and takes a quarter longer."""
 
 
 def render_board(scene: Scene, deck: Deck) -> bytes:

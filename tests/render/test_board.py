@@ -358,9 +358,9 @@ def test_no_board_of_a_won_game_is_over_70_kilobytes(deck):
     assert max(len(render_board(scene, deck)) for scene in won_game("spider4")[::-4]) <= 70_000
 
 
-def test_a_mid_game_board_is_at_most_45_kilobytes():
+def test_a_mid_game_board_is_at_most_48_kilobytes():
     game = won_game("spider4")
-    assert len(render_board(unhinted(game[len(game) // 2]), Deck.FOUR_COLOUR)) <= 45_000
+    assert len(render_board(unhinted(game[len(game) // 2]), Deck.FOUR_COLOUR)) <= 48_000
 
 
 @every_deck
