@@ -1,123 +1,79 @@
-"""Taps that a win takes, when it is played by buttons alone on the real client.
+"""The taps that the coach's wins take by buttons alone, and the share of its moves that one tap plays.
 
-With no option, the recorded wins; deals are left out. With --coach, the coach's 4-suit wins; deals count.
-The player sees the table, the labels, their colours and the prompt, and knows the rules in docs/playing.md.
+python -m benchmarks.taps [--game KEY ...] [--deals 1-60] [--language de] [--lines FILE]
+
+A carry or a swap stands in for its single moves, and deals count as taps.
 """
 
 import argparse
-import asyncio
 import json
 import statistics
-import tempfile
-from collections import Counter
-from contextlib import asynccontextmanager
-from dataclasses import replace
+from pathlib import Path
 
-import structlog
-
+from bot.languages import language_for
 from patience.advice import Verdict
 from patience.games import GAMES
-from patience.session import replay
-from patience.state import DEAL
-from tests.loopback.fake_discord import FakeDiscord
-from tests.support.in_process import Bot
+from patience.solver.coaching import autoplay
+from patience.state import DEAL, Move, State, Swap
+from patience.text.notation import read_move
+from tests.support.keypads import board_at, explore
 from tests.support.long_steps import in_steps
-from tests.support.playing import recorded_wins, winning_line
-
-MOST_TAPS_A_MOVE = 1.3
 
 
-async def count_taps(player, win):
-    """Win a recorded game, and return how many of its moves took one tap, two, and so on."""
-    game, counts = GAMES[win["game"]], Counter()
-    start, moves = winning_line(game)
-    await player.slash("new", game=game.key, deal=win["deal"])
-    for state, move in zip(replay(game, start, moves), moves, strict=False):
-        assert player.last_board.board.splitlines()[1:] == game.board_lines(state.view)
-        before = player.taps
-        await player.tap_move(game, state.view, move)
-        if move != DEAL:
-            counts[player.taps - before] += 1
-    assert " · won · " in player.last_board.headline
-    return counts
+def coachs_line(game, deal, known):
+    """Its moves if it wins, and otherwise none."""
+    if (name := f"{game.key}/{deal}") not in known:
+        line = autoplay(game, game.numbered(deal))
+        known[name] = [*map(game.move_text, line.moves)] if line.verdict is Verdict.WON else []
+    return [read_move(game, text) for text in known[name]]
 
 
-async def taps_for_a_win(player, game, deal, moves):
-    """Every tap from the first board to the win. A carry or a swap stands in for its single moves."""
-    await player.slash("new", game=game.key, deal=deal)
-    before = player.taps
+def taps_for_each_step(game, deal, moves, language):
     for view, step in in_steps(game, game.numbered(deal), moves):
-        assert player.last_board.board.splitlines()[1:] == game.board_lines(view)
-        await player.tap_move(game, view, step)
-    assert " · won · " in player.last_board.headline
-    return player.taps - before
+        taps = explore(board_at(game, State(view, ())), language)[1]
+        ways = [step, step.mirrored()] if isinstance(step, Swap) else _alike(game, view, step, taps)
+        yield step, min(taps[way] for way in ways if way in taps)
 
 
-def average(counts):
-    return sum(taps * moves for taps, moves in counts.items()) / counts.total()
+def _alike(game, view, move, offered):
+    """A player takes whichever empty place, or whichever card of a pair, has the button."""
+    if move == DEAL or view.piles[move.target].size:
+        return [move, Move(move.target, move.source)] if game.pair_total else [move]
+    kind = game.places[move.target].kind
+    empty = [pile for pile in game.piles_of(kind) if not view.piles[pile].size]
+    return [each for each in offered if each[::2] == move[::2] and len(each) == 3 and each.target in empty]
 
 
-def show(name, counts):
-    spread = "".join(f"{counts[taps]:>7}" for taps in (1, 2))
-    more = counts.total() - counts[1] - counts[2]
-    print(f"{name:<16}{counts.total():>6}{spread}{more:>7}{average(counts):>13.2f}")
-
-
-@asynccontextmanager
-async def seated():
-    """A player with text boards, which have the same keypad and take no drawing."""
-    structlog.configure(logger_factory=structlog.ReturnLoggerFactory())
-    with tempfile.TemporaryDirectory() as directory:
-        async with FakeDiscord(ack_deadline=60, history=100) as fake, Bot(fake, directory) as bot:
-            await bot.service.preferences.change(1, lambda player: replace(player, text_only=True))
-            yield bot.player(1)
-
-
-async def on_recorded_wins():
-    print(f"{'game':<16}{'moves':>6}{'1 tap':>7}{'2':>7}{'more':>7}{'taps a move':>13}")
-    spider = Counter()
-    async with seated() as player:
-        for win in recorded_wins():
-            counts = await count_taps(player, win)
-            show(win["game"], counts)
-            if win["game"].startswith("spider"):
-                spider += counts
-    show("Spider in all", spider)
-    if average(spider) > MOST_TAPS_A_MOVE:
-        raise SystemExit(f"Spider takes more than {MOST_TAPS_A_MOVE} taps a move.")
-
-
-async def on_the_coachs_wins(deals, as_json):
-    from patience.solver.coach import autoplay
-
-    game, wins = GAMES["spider4"], []
-    async with seated() as player:
-        for deal in deals:
-            line = await asyncio.to_thread(autoplay, game, game.numbered(deal))
-            if line.verdict is Verdict.WON:
-                taps = await taps_for_a_win(player, game, deal, line.moves)
-                wins.append({"deal": deal, "moves": sum(move != DEAL for move in line.moves), "taps": taps})
-                text = "deal {deal}: {moves} moves, {taps} taps".format_map(wins[-1])
-                print(json.dumps(wins[-1]) if as_json else text, flush=True)
-    if wins and not as_json:
-        moves, taps = ([win[figure] for win in wins] for figure in ("moves", "taps"))
-        print(f"{len(wins)} wins of {len(deals)}, with a median of {statistics.median(moves):g} moves")
-        print(f"taps: median {statistics.median(taps):g}, from {min(taps)} to {max(taps)}")
+def show(game, deals, language, known):
+    lines = {deal: moves for deal in deals if (moves := coachs_line(game, deal, known))}
+    wins = [list(taps_for_each_step(game, deal, moves, language)) for deal, moves in lines.items()]
+    if not wins:
+        print(f"{game.key:<14}{0:>5}")
+        return
+    at_once = statistics.fmean(taps == 1 for win in wins for step, taps in win if step != DEAL)
+    steps = statistics.median(map(len, lines.values()))
+    taps = statistics.median(sum(taps for _, taps in win) for win in wins)
+    print(f"{game.key:<14}{len(wins):>5}{steps:>17g}{taps:>7g}{at_once:>15.1%}", flush=True)
 
 
 def deal_range(text):
     first, _, last = text.partition("-")
-    if not 1 <= int(first) <= int(last or first):
-        raise ValueError(text)
     return range(int(first), int(last or first) + 1)
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--coach", type=deal_range, metavar="FIRST-LAST", help="the deals for the coach")
-    parser.add_argument("--json", action="store_true", help="with --coach, a line of JSON for each win")
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--game", nargs="+", choices=GAMES, default=list(GAMES))
+    parser.add_argument("--deals", type=deal_range, default="1-60", metavar="FIRST-LAST")
+    parser.add_argument("--language", type=language_for, default="en")
+    parser.add_argument("--lines", type=Path, help="a file that keeps the coach's games for the next run")
     options = parser.parse_args()
-    asyncio.run(on_the_coachs_wins(options.coach, options.json) if options.coach else on_recorded_wins())
+    known = json.loads(options.lines.read_text()) if options.lines and options.lines.exists() else {}
+    print(f"{'game':<14}{'wins':>5}{'moves and deals':>17}{'taps':>7}{'first screen':>15}")
+    for key in options.game:
+        show(GAMES[key], options.deals, options.language, known)
+        if options.lines:
+            options.lines.write_text(json.dumps(known))
 
 
 if __name__ == "__main__":

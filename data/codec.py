@@ -4,7 +4,7 @@ import string
 from collections.abc import Iterable
 from functools import lru_cache
 
-from data.records import Coaching
+from data.records import HintMemory
 from patience.games.klondike import EagerMove
 from patience.marks import Marks
 from patience.puzzles import Goal, Puzzle
@@ -74,13 +74,15 @@ def decode_marks(text: str, view: View) -> Marks:
     return Marks(moved, turned)
 
 
-def encode_coaching(game: Game, coaching: Coaching) -> str:
-    return f"{encode_moves(game, coaching.plan)};{encode_moves(game, coaching.hinted)};{coaching.asked}"
+def encode_hint_memory(game: Game, hint_memory: HintMemory) -> str:
+    return (
+        f"{encode_moves(game, hint_memory.plan)};{encode_moves(game, hint_memory.hinted)};{hint_memory.asked}"
+    )
 
 
-def decode_coaching(game: Game, text: str) -> Coaching:
+def decode_hint_memory(game: Game, text: str) -> HintMemory:
     plan, hinted, asked = text.split(";")
-    return Coaching(decode_moves(game, plan), decode_moves(game, hinted), int(asked))
+    return HintMemory(decode_moves(game, plan), decode_moves(game, hinted), int(asked))
 
 
 def encode_task(puzzle: Puzzle) -> str:

@@ -1,20 +1,7 @@
-"""The kinds of game. Each says who plays it, who sees it, what it counts in, and when it is over."""
+"""The kinds of game, as far as queries need to know them. Each one's behaviour is its `Mode`, in bot/."""
 
-from collections.abc import Callable
-from datetime import UTC, date, datetime
 from enum import Flag, StrEnum, auto
-from typing import TYPE_CHECKING
-
-from data.days import end_of, expiry_of
-from patience.advice.difficulty import NAMES
-from patience.advice.grades import reveals
-from patience.lessons import exercise_at
-from patience.lessons.exercise import Exercise
-from patience.messages import dated, joined, msg, msg_in, wordless
-from patience.state import Move, Status
-
-if TYPE_CHECKING:
-    from data.records import SavedGame
+from typing import NamedTuple
 
 
 class Origin(StrEnum):
@@ -56,264 +43,52 @@ class Figures(Flag):
 HISTORY = Figures.OWN_RECORD | Figures.RACES
 
 
-class GameKind:
-    """What holds unless a kind says otherwise: a player's own game, at their own pace."""
-
-    counts_in = Figures.OWN_RECORD
-    anyone_plays = False
-    """Otherwise only its owner may act on it or ask to see it."""
-    allows_hints = True
-    is_free_play = True
+class GameKind(NamedTuple):
+    counts_in: Figures = Figures.NONE
+    is_free_play: bool = False
     """A player has one such game at a time: /new replaces it, and /resume goes back to it."""
-    one_attempt = False
+    one_attempt: bool = False
     """It can't be swapped for another, so resigning it is a loss even before the first move."""
-    is_proven = False
-    """New game, under its board, asks for another deal that can be won."""
-    is_puzzle_of_the_day = False
-    shareable = False
-    can_challenge = False
-    """A win can become a race on its deal."""
-    tag = ""
-    """Marks it in a list of games."""
-    way_back = "/resume"
-    """The command that makes it the current game again."""
-    expired: str = msg("This game has expired.")
+    anyone_plays: bool = False
+    """Without this, only its owner may act on it or ask to see it."""
 
     @property
     def ranked(self) -> bool:
-        """A hint costs such a game its place as a win."""
+        """Whether a hint costs such a game its place as a win."""
         return bool(self.counts_in & (Figures.WIN_RATES | Figures.DAILY_RANKING))
 
     @property
     def counts_skips(self) -> bool:
-        """Keeping only the best openings would lift a win rate."""
+        """Whether leaving it unplayed is recorded. Keeping only the best openings would lift a win rate."""
         return bool(self.counts_in & Figures.WIN_RATES)
 
     @property
-    def in_history(self) -> bool:
-        """It is among the player's own games to look back at, and only those can be reviewed."""
-        return bool(self.counts_in & HISTORY)
+    def can_challenge(self) -> bool:
+        """Whether a win can become a race, which needs a deal that nobody else has had."""
+        return bool(self.counts_in & Figures.SERVER_RECORD)
 
     @property
-    def gives_way(self) -> bool:
-        """Once it is over, typed moves go to the free-play game. Not if others may have ended it unseen."""
-        return not (self.is_free_play or self.anyone_plays)
-
-    def is_private(self, saved: "SavedGame", now: datetime) -> bool:
-        return saved.private
-
-    def label(self, saved: "SavedGame") -> str:
-        """What follows the game's title, above its board."""
-        return ""
-
-    def deadline(self, saved: "SavedGame", now: datetime, written: Callable[[datetime], str]) -> str:
-        """What comes next on its clock, with the moment as the front end writes it."""
-        return ""
-
-    def standing(self, saved: "SavedGame") -> str:
-        """Where it has a goal of its own: what is said under the board, in place of won, lost or stuck."""
-        return ""
-
-    def answer(self, saved: "SavedGame") -> Move | None:
-        """Where it has a goal of its own: the move that a hint shows."""
-        return None
-
-    def expiry(self, saved: "SavedGame") -> datetime | None:
-        """When it ends by itself. It is stored with the game as it begins."""
-        return saved.expires_at
-
-    def ranking_closes(self, saved: "SavedGame") -> datetime | None:
-        """Until then it can't be reviewed, as a review knows the hidden cards."""
-        return None
-
-    def secret_until(self, saved: "SavedGame") -> datetime | None:
-        """Until then someone may still be playing its cards, so nothing public shows them."""
-        return None
+    def in_history(self) -> bool:
+        """Whether it is among the games that its player can replay and review."""
+        return bool(self.counts_in & HISTORY)
 
 
-class RandomDeal(GameKind):
-    counts_in = Figures.OWN_RECORD | Figures.SERVER_RECORD | Figures.WIN_RATES
-    can_challenge = True
+_RECORDS = Figures.OWN_RECORD | Figures.SERVER_RECORD
 
-
-class WinnableDeal(GameKind):
-    counts_in = Figures.OWN_RECORD | Figures.SERVER_RECORD
-    can_challenge = is_proven = True
-
-    def label(self, saved: "SavedGame") -> str:
-        return joined(", ", [msg("winnable"), NAMES[saved.difficulty] if saved.difficulty else ""])
-
-
-class Practice(GameKind):
-    def label(self, saved: "SavedGame") -> str:
-        if saved.deal_number:
-            return msg("deal {number}, practice", number=saved.deal_number)
-        return msg("practice")
-
-    def secret_until(self, saved: "SavedGame") -> datetime | None:
-        return expiry_of(saved.created_at.date()) if saved.private else None
-
-
-class DailyAttempt(GameKind):
-    counts_in = Figures.OWN_RECORD | Figures.DAILY_RANKING
-    is_free_play = False
-    one_attempt = True
-    shareable = True
-    tag = msg("daily")
-    way_back = "/daily"
-    expired = msg("This daily has expired.")
-
-    def label(self, saved: "SavedGame") -> str:
-        return msg("daily {day}", day=dated(day_of(saved), "yMd", "%Y-%m-%d"))
-
-    def deadline(self, saved: "SavedGame", now: datetime, written: Callable[[datetime], str]) -> str:
-        if now < self.ranking_closes(saved):
-            return msg("next daily {when}", when=written(self.ranking_closes(saved)))
-        return "" if saved.ending else msg("ranking closed, expires {when}", when=written(self.expiry(saved)))
-
-    def expiry(self, saved: "SavedGame") -> datetime:
-        return expiry_of(day_of(saved))
-
-    def ranking_closes(self, saved: "SavedGame") -> datetime:
-        return end_of(day_of(saved))
-
-    def secret_until(self, saved: "SavedGame") -> datetime:
-        return expiry_of(day_of(saved))
-
-
-class SetPiece(GameKind):
-    """A given position, played in private beside the player's games. It counts in nothing."""
-
-    counts_in = Figures.NONE
-    is_free_play = False
-    way_back = ""
-
-    def secret_until(self, saved: "SavedGame") -> datetime:
-        """Its cards may be a daily's, or a puzzle that others have yet to try."""
-        return datetime.max.replace(tzinfo=UTC)
-
-
-class Lesson(SetPiece):
-    def exercise(self, saved: "SavedGame") -> Exercise | None:
-        return exercise_at(saved.game.key, saved.start)
-
-    def label(self, saved: "SavedGame") -> str:
-        if not (exercise := self.exercise(saved)) or exercise.of == 1:
-            return msg("lesson")
-        return msg("lesson {number} of {of}", number=exercise.number, of=exercise.of)
-
-    def standing(self, saved: "SavedGame") -> str:
-        if not (exercise := self.exercise(saved)):
-            return msg("This lesson has changed since you began it.")
-        if saved.ending and saved.status is not Status.WON:
-            return msg("You left this lesson, which costs nothing.")
-        return exercise.remark(saved.session.here.state)
-
-    def answer(self, saved: "SavedGame") -> Move | None:
-        exercise = self.exercise(saved)
-        return exercise.standing(saved.session.here.state).answer if exercise else None
-
-
-class SecondTry(SetPiece):
-    """At a costly moment of a review."""
-
-    def label(self, saved: "SavedGame") -> str:
-        return msg("second try")
-
-    def is_choosing(self, saved: "SavedGame") -> bool:
-        """No new card has shown yet."""
-        return saved.status is Status.PLAYING and not reveals([saved.start.view, saved.session.view])
-
-    def standing(self, saved: "SavedGame") -> str:
-        return (
-            msg("Find a better way. It is judged when you turn a card or deal.")
-            if self.is_choosing(saved)
-            else ""
-        )
-
-
-class RatedPuzzle(SetPiece):
-    allows_hints = False
-
-    def label(self, saved: "SavedGame") -> str:
-        return msg("puzzle")
-
-    def standing(self, saved: "SavedGame") -> str:
-        return saved.puzzle.standing(saved.session) if saved.puzzle else ""
-
-
-class DailyPuzzle(RatedPuzzle):
-    is_puzzle_of_the_day = True
-
-    def label(self, saved: "SavedGame") -> str:
-        return msg("puzzle of {day}", day=dated(day_of(saved), "yMd", "%Y-%m-%d"))
-
-
-class LateDaily(GameKind):
-    counts_in = Figures.OWN_RECORD | Figures.LATE_CALENDAR
-    is_free_play = False
-    tag = msg("daily, played late")
-    way_back = "`/daily date:`"
-
-    def label(self, saved: "SavedGame") -> str:
-        return msg("daily {day}, played late", day=dated(day_of(saved), "yMd", "%Y-%m-%d"))
-
-    def secret_until(self, saved: "SavedGame") -> datetime:
-        return expiry_of(day_of(saved))
-
-    def is_private(self, saved: "SavedGame", now: datetime) -> bool:
-        return now < self.secret_until(saved)
-
-
-class Together(GameKind):
-    counts_in = Figures.SHARED_WINS
-    anyone_plays = True
-    is_free_play = False
-    way_back = ""
-
-    def label(self, saved: "SavedGame") -> str:
-        return msg("together")
-
-
-class RaceAttempt(GameKind):
-    counts_in = Figures.RACES
-    allows_hints = False
-    is_free_play = False
-    one_attempt = True
-    tag = msg("race")
-    way_back = wordless("**{join}**", join=msg_in("a race", "Join"))
-    expired = msg("This race has closed.")
-
-    def label(self, saved: "SavedGame") -> str:
-        return self.tag
-
-    def deadline(self, saved: "SavedGame", now: datetime, written: Callable[[datetime], str]) -> str:
-        return (
-            msg("closes {when}", when=written(saved.expires_at))
-            if saved.expires_at and not saved.ending
-            else ""
-        )
-
-
-KINDS: dict[Origin, GameKind] = {
-    Origin.RANDOM: RandomDeal(),
-    Origin.WINNABLE: WinnableDeal(),
-    Origin.DAILY: DailyAttempt(),
-    Origin.PRACTICE: Practice(),
-    Origin.LATE: LateDaily(),
-    Origin.SHARED: Together(),
-    Origin.RACE: RaceAttempt(),
-    Origin.LESSON: Lesson(),
-    Origin.SECOND_TRY: SecondTry(),
-    Origin.PUZZLE: RatedPuzzle(),
-    Origin.DAILY_PUZZLE: DailyPuzzle(),
+KINDS = {
+    Origin.RANDOM: GameKind(_RECORDS | Figures.WIN_RATES, is_free_play=True),
+    Origin.WINNABLE: GameKind(_RECORDS, is_free_play=True),
+    Origin.PRACTICE: GameKind(Figures.OWN_RECORD, is_free_play=True),
+    Origin.DAILY: GameKind(Figures.OWN_RECORD | Figures.DAILY_RANKING, one_attempt=True),
+    Origin.LATE: GameKind(Figures.OWN_RECORD | Figures.LATE_CALENDAR),
+    Origin.SHARED: GameKind(Figures.SHARED_WINS, anyone_plays=True),
+    Origin.RACE: GameKind(Figures.RACES, one_attempt=True),
+    Origin.LESSON: GameKind(),
+    Origin.SECOND_TRY: GameKind(),
+    Origin.PUZZLE: GameKind(),
+    Origin.DAILY_PUZZLE: GameKind(),
 }
 
 
 def counting_in(figures: Figures) -> list[Origin]:
     return [origin for origin, kind in KINDS.items() if kind.counts_in & figures]
-
-
-def day_of(saved: "SavedGame") -> date:
-    """The day whose deal it is."""
-    return saved.day or saved.created_at.date()

@@ -30,7 +30,7 @@ class Ending(StrEnum):
     """Unreadable, so it is set aside at no cost to the player."""
 
 
-class Coaching(NamedTuple):
+class HintMemory(NamedTuple):
     """What the hints have said about the current position."""
 
     plan: tuple[Move, ...] = ()
@@ -39,11 +39,11 @@ class Coaching(NamedTuple):
     """The last hint, and its plan."""
     asked: int = 0
 
-    def after(self, move: Move) -> "Coaching":
+    def after(self, move: Move) -> "HintMemory":
         for line in (self.hinted, self.plan):
             if line and line[0] == move:
-                return Coaching(plan=line[1:])
-        return Coaching()
+                return HintMemory(plan=line[1:])
+        return HintMemory()
 
 
 @dataclass
@@ -63,7 +63,7 @@ class SavedGame:
     result: Status | None = None
     ending: Ending | None = None
     ended_at: datetime | None = None
-    coaching: Coaching = field(default_factory=Coaching)
+    hint_memory: HintMemory = field(default_factory=HintMemory)
     stored: dict[str, object] = field(default_factory=dict, repr=False, compare=False)
     """The row as last read or written, so that a save writes only what has changed."""
     expires_at: datetime | None = None
@@ -79,6 +79,11 @@ class SavedGame:
     @property
     def kind(self) -> GameKind:
         return KINDS[self.origin]
+
+    @property
+    def dealt_on(self) -> date:
+        """The day whose daily it is, or else the day on which it began."""
+        return self.day or self.created_at.date()
 
     @property
     def is_clean_win(self) -> bool:
@@ -114,13 +119,14 @@ class GameSummary(NamedTuple):
 class Player:
     id: int
     current_game: int | None = None
+    """The game that they were last shown. Typed commands go to it."""
     free_game: int | None = None
     last_key: str | None = None
     deck: str | None = None
     private: bool = False
-    always_ask: bool = False
     text_only: bool = False
     welcomed: bool = False
+    """They have made a move, so their boards no longer explain the game."""
     name: str | None = None
     """As last seen. Discord's apps can't show a mention of someone whom they haven't loaded."""
     first_game: int | None = None
@@ -156,7 +162,7 @@ class Server:
         return (keys[day.toordinal() % len(keys)],) if self.post_rotates else keys
 
 
-class ProvenDeal(NamedTuple):
+class Deal(NamedTuple):
     state: State
     par: int | None
-    """The solver's move count; None only for a daily made while the solver was turned off."""
+    """The solver's move count; None unless the deal is proven winnable."""

@@ -63,7 +63,6 @@ players = Table(
     Column("last_key", Text),
     Column("deck", Text),
     Column("private", Boolean, nullable=False),
-    Column("always_ask", Boolean, nullable=False),
     Column("text_only", Boolean, nullable=False),
     Column("welcomed", Boolean, nullable=False),
     Column("name", Text),

@@ -1,12 +1,17 @@
 """Hints, and playing out a game in which nothing is hidden."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from functools import partial
 
-from bot.core.board import Actor, AskFirst, Board, NoHint, Ref, seen_stock
-from bot.core.turns import Turns, require_moves, require_open
+from bot.core import Core
+from bot.core.board import Actor, Board, Ref, seen_stock
+from bot.core.current import show
+from bot.core.questions import asking
+from bot.core.taps import Action
+from bot.core.turns import Turn, require_moves, require_open, take_turn
 from bot.workers import jobs
-from bot.workers.pool import SolverPool, SolverUnavailable
+from bot.workers.pool import SolverUnavailable
 from data.records import SavedGame
 from patience.advice import Hint, Solution, Verdict
 from patience.advice.hints import follow, suggest
@@ -23,66 +28,49 @@ def _hint_costs_a_ranking(saved: SavedGame) -> bool:
 
 
 class Assist:
-    def __init__(self, turns: Turns, pool: SolverPool) -> None:
-        self._turns, self._pool = turns, pool
+    def __init__(self, core: Core) -> None:
+        self._core, self._pool = core, core.pool
 
     async def hint(
-        self,
-        actor: Actor,
-        ref: Ref | None = None,
-        wait_seconds: float = HINT_SECONDS,
-        ask_first: bool = False,
+        self, actor: Actor, ref: Ref | None = None, agreed: bool = False, wait_seconds: float = HINT_SECONDS
     ) -> Board:
-        """The best move, or on asking again the next best. The coach has `wait_seconds` to answer."""
-        seen = await self._look(actor, ref, moving_on=True)
-        if ask_first and _hint_costs_a_ranking(seen.saved):
-            raise AskFirst(seen)
-        hints, simple = await self._advise(seen.saved, wait_seconds)
+        """Show the best move, or on asking again the next best. The coach has `wait_seconds` to answer."""
+        if (seen := await self._look(actor, ref)).outdated:
+            return seen
+        if not agreed and _hint_costs_a_ranking(seen.saved):
+            return asking(seen, Action.HINT)
+        hints, simple = await self._advise(seen, wait_seconds)
         if not hints:
-            raise NoHint(seen)
-        # No lock is held while thinking, so the game has to be where it was.
-        async with self._turns.take(actor, seen.ref) as turn:
-            saved = turn.saved
-            place = saved.coaching.asked % len(hints)
-            move, reason, plan = hints[place]
-            saved.coaching = saved.coaching._replace(hinted=(move, *plan), asked=saved.coaching.asked + 1)
-            saved.session.hints += 1
-            said = {"move": saved.game.describe(saved.session.view, move), "reason": reason}
-            note = (
-                msg("Next best: {move} ({reason}).", **said)
-                if place
-                else msg("Hint: {move} ({reason}).", **said)
-            )
-            return await turn.save(joined(" ", [note, SIMPLE_HINT]) if simple else note)
+            seen.no_hint = True
+            return seen
+        return await self._after_thinking(actor, seen, partial(_give_hint, hints, simple))
 
     async def play_plan(self, actor: Actor, ref: Ref | None = None) -> Board:
-        """The last hint and the moves that follow it, as one step."""
-        async with self._turns.take(actor, ref) as turn:
-            if not (plan := Board(turn.saved, turn.player).plan):
-                raise Refusal(msg("There is no plan to play. In Spider, /hint shows one."))
-            turn.play(*plan)
-            return await turn.save(
-                msg("Played the plan, which one Undo takes back.") if len(plan) > 1 else ""
-            )
+        """Play the last hint and the moves that follow it, as one step."""
+        return await take_turn(self._core, actor, ref, _play_plan)
 
-    async def finish(self, actor: Actor, ref: Ref | None = None, ask_first: bool = False) -> Board:
+    async def finish(self, actor: Actor, ref: Ref | None = None, agreed: bool = False) -> Board:
         """Play out the game, or prove it lost. Unless that is trivial, it counts as a hint."""
-        seen = await self._look(actor, ref)
+        if (seen := await self._look(actor, ref)).outdated:
+            return seen
         free = seen.saved.game.nearly_won(seen.scene.view)
         if seen.saved.game.hides_cards(seen.scene.view):
             raise Refusal(msg("/finish works once no card is hidden, in the stock or on the table."))
-        if ask_first and not free and _hint_costs_a_ranking(seen.saved):
-            raise AskFirst(seen)
+        if not (agreed or free) and _hint_costs_a_ranking(seen.saved):
+            return asking(seen, Action.FINISH)
         solution = await self._solve(seen.saved, free)
         if solution.verdict is Verdict.UNKNOWN:
             raise Refusal(msg("No win found from here, though there may be one. Play on, or /undo."))
-        async with self._turns.take(actor, seen.ref) as turn:
-            note = msg("This position can't be won, so undo, restart or resign.")
-            if solution.verdict is Verdict.WON:
-                turn.play(*solution.moves)
-                note = msg("Played out for you.")
-            turn.saved.session.hints += not free
-            return await turn.save(note if free else joined(" ", [note, msg("That counts as a hint.")]))
+        return await self._after_thinking(actor, seen, partial(_finish, solution, free))
+
+    async def _after_thinking(
+        self, actor: Actor, seen: Board, action: Callable[[Turn], Awaitable[Board]]
+    ) -> Board:
+        """No lock is held during a search, so its answer is used only if the game hasn't changed since."""
+        board = await take_turn(self._core, actor, seen.ref, action)
+        if board.outdated:
+            board.note = msg("Your game changed while I was thinking, so nothing was played.")
+        return board
 
     async def _solve(self, saved: SavedGame, trivial: bool) -> Solution:
         game, state = saved.game, saved.session.here.state
@@ -95,18 +83,20 @@ class Assist:
                 return line
             raise
 
-    async def _look(self, actor: Actor, ref: Ref | None, moving_on: bool = False) -> Board:
-        board = await self._turns.look(actor, ref, moving_on)
-        require_open(board.saved)
-        require_moves(board.saved)
-        if not board.saved.kind.allows_hints:
-            raise Refusal(msg("This game has no hints."))
+    async def _look(self, actor: Actor, ref: Ref | None) -> Board:
+        board = await show(self._core, actor, ref)
+        if not board.outdated:
+            require_open(board)
+            require_moves(board.saved)
+            if not board.mode.allows_hints:
+                raise Refusal(msg("This game has no hints."))
         return board
 
-    async def _advise(self, saved: SavedGame, wait_seconds: float) -> tuple[list[Hint], bool]:
+    async def _advise(self, board: Board, wait_seconds: float) -> tuple[list[Hint], bool]:
         """The hints, and whether they are simple ones that stand in for this game's coach."""
-        game, view, plan = saved.game, saved.session.view, saved.coaching.plan
-        if answer := saved.kind.answer(saved):
+        saved = board.saved
+        game, view, plan = saved.game, saved.session.view, saved.hint_memory.plan
+        if answer := board.mode.answer(saved):
             return [Hint(answer, msg("does what is asked"), ())], False
         stock = seen_stock(saved)
         if game.coach:
@@ -114,3 +104,32 @@ class Assist:
             if (hints := await self._pool.hint(job, wait_seconds, saved.player_id)) is not None:
                 return hints, False
         return await asyncio.to_thread(suggest, game, view, plan, stock), bool(game.coach)
+
+
+async def _give_hint(hints: list[Hint], simple: bool, turn: Turn) -> Board:
+    saved, memory = turn.saved, turn.saved.hint_memory
+    place = memory.asked % len(hints)
+    move, reason, plan = hints[place]
+    saved.hint_memory = memory._replace(hinted=(move, *plan), asked=memory.asked + 1)
+    saved.session.hints += 1
+    said = {"move": saved.game.describe(saved.session.view, move), "reason": reason}
+    note = msg("Next best: {move} ({reason}).", **said) if place else msg("Hint: {move} ({reason}).", **said)
+    return await turn.save(joined(" ", [note, SIMPLE_HINT]) if simple else note)
+
+
+async def _play_plan(turn: Turn) -> Board:
+    if not (plan := turn.board().plan):
+        raise Refusal(msg("There is no plan to play. In Spider, /hint shows one."))
+    turn.play(*plan)
+    return await turn.save(msg("Played the plan as one step.") if len(plan) > 1 else "")
+
+
+async def _finish(solution: Solution, free: bool, turn: Turn) -> Board:
+    note = msg("This position can't be won, so undo, restart or resign.")
+    if solution.verdict is Verdict.WON:
+        if instead := await turn.mode.intercept(turn, Action.FINISH):
+            return instead
+        turn.play(*solution.moves)
+        note = msg("Played out for you.")
+    turn.saved.session.hints += not free
+    return await turn.save(note if free else joined(" ", [note, msg("That counts as a hint.")]))

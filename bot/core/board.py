@@ -1,14 +1,19 @@
 """What goes into the service and what comes out of it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from bot.core.controls import Button
+from bot.core.taps import ANYONE, Action, Tap
+from bot.core.taps import Ref as Ref
 from data.kinds import Figures
 from data.records import Ending, Player, SavedGame
 from patience.advice.dead_ends import is_dead_end
 from patience.advice.grades import is_graded
 from patience.advice.memory import Stock, remembered
+from patience.advice.offers import Offers
 from patience.cards import suit
 from patience.errors import Refusal
 from patience.messages import joined, listed, msg, plural
@@ -16,21 +21,26 @@ from patience.rules import Game
 from patience.state import Move, Status
 from render.scene import Deck, Scene
 
+if TYPE_CHECKING:
+    from bot.core.modes import Mode
+
 
 class Actor(NamedTuple):
+    """Who acts, and in which server."""
+
     player: int
     guild: int | None = None
+    name: str | None = None
+    is_moderator: bool = False
+    """They have Manage Messages where they act."""
 
 
-class Moderator(Actor):
-    """One who has Manage Messages where they act."""
+class Question(NamedTuple):
+    """Nothing was done yet: the player has to agree to `action` first."""
 
-
-class Ref(NamedTuple):
-    """The game that a button belongs to. With a revision, it acts only if the game is still there."""
-
-    game: int
-    revision: int | None = None
+    action: Action
+    text: str
+    yes: str
 
 
 @dataclass
@@ -39,26 +49,38 @@ class Board:
 
     saved: SavedGame
     player: Player
+    mode: "Mode"
     note: str = ""
+    outdated: bool = False
+    """Nothing was played, as the request was for an earlier position or for a game that is over."""
+    question: Question | None = None
     refusal: Refusal | None = None
     """Why the rest of a command of several steps was dropped."""
-    first_game: bool = False
-    skip_counts: bool = False
-    """It hasn't started, but leaving it would count as a game played."""
-    earlier_bests: dict[str, int] | None = None
-    """With the winning move: by game key, the player's best scores before it."""
     no_hint: bool = False
     """A hint has just found no move that leads anywhere."""
-    vote_open: bool = False
-    """One player wants to give up a shared game, and another may agree."""
+    skip_counts: bool = False
+    """The game hasn't started, but leaving it would count as a game played."""
+    earlier_bests: dict[str, int] | None = None
+    """With the winning move: by game key, the player's best scores before it."""
+    extras: Sequence[Button] = ()
+    """Buttons that go with the note."""
 
     @property
     def ref(self) -> Ref:
         return Ref(self.saved.id, self.saved.revision)
 
+    def tap(self, action: Action, *arguments: object) -> Tap:
+        """The id of a button that acts on this position."""
+        owner = ANYONE if self.saved.kind.anyone_plays else self.saved.player_id
+        return Tap(action, owner, self.saved.id, self.saved.revision).with_arguments(*arguments)
+
     @property
-    def is_current(self) -> bool:
-        return self.player.current_game == self.saved.id
+    def is_over(self) -> bool:
+        return bool(self.saved.ending) or self.scene.status is Status.WON
+
+    @property
+    def greets_a_newcomer(self) -> bool:
+        return not (self.player.welcomed or self.mode.has_own_goal or self.is_over)
 
     @property
     def leaves_freely(self) -> bool:
@@ -73,13 +95,13 @@ class Board:
     @property
     def hint(self) -> Move | None:
         """The last hint stays on the board until something is played."""
-        hinted = self.saved.coaching.hinted
+        hinted = self.saved.hint_memory.hinted
         return hinted[0] if hinted and not self.saved.ending else None
 
     @property
     def plan(self) -> tuple[Move, ...]:
         """In Spider, the hint with the moves that follow it."""
-        return self.saved.coaching.hinted if self.hint and is_graded(self.saved.game) else ()
+        return self.saved.hint_memory.hinted if self.hint and is_graded(self.saved.game) else ()
 
     @cached_property
     def scene(self) -> Scene:
@@ -87,12 +109,16 @@ class Board:
         # A game that is resigned before it starts has no result, so it isn't shown as lost.
         unplayed = self.saved.ending is Ending.RESIGNED and not self.saved.result
         status, moves = self.saved.status, session.here.moves
-        if unplayed or self.saved.puzzle:  # a solved puzzle is no won game
+        if unplayed or self.mode.has_own_goal:  # a solved puzzle is no won game
             status = session.status
         plan = self.plan if len(self.plan) > 1 else ()
         return Scene(
             session.game, session.view, status, session.score, moves, session.marks, self.hint, plan=plan
         )
+
+    @cached_property
+    def offers(self) -> Offers:
+        return Offers(self.saved.game, self.scene.view)
 
     @cached_property
     def dead_end(self) -> bool:
@@ -101,8 +127,8 @@ class Board:
 
 
 def as_anyone(player: Player) -> Player:
-    """Without their own settings, so that a shared board looks the same whoever taps it. Never save it."""
-    return Player(player.id, player.current_game, player.free_game, name=player.name)
+    """The player without their settings, so that a shared board looks the same whoever taps it."""
+    return Player(player.id, player.current_game, player.free_game, welcomed=True, name=player.name)
 
 
 def seen_stock(saved: SavedGame) -> Stock:
@@ -110,7 +136,7 @@ def seen_stock(saved: SavedGame) -> Stock:
 
 
 def leaves_freely(player: Player, saved: SavedGame) -> bool:
-    """A newcomer didn't know what they were choosing, so another game may replace their first for nothing."""
+    """Whether it is the player's first game, which they chose blind and so may replace at no cost."""
     counts = saved.kind.counts_in & Figures.SERVER_RECORD
     return saved.id == player.first_game and bool(counts) and not saved.result
 
@@ -120,31 +146,8 @@ def default_deck(game: Game) -> Deck:
     return Deck.FOUR_COLOUR if four_suits else Deck.CLASSIC
 
 
-class Outdated(Refusal):
-    def __init__(self, board: Board) -> None:
-        super().__init__(msg("That board was out of date, so nothing was played. This is the game now."))
-        board.note = self.text
-        self.board = board
-
-
-class AskFirst(Refusal):
-    """Going on would cost a ranked result. The front end asks, and calls again without `ask_first`."""
-
-    def __init__(self, board: Board, question: str = "") -> None:
-        """`question` takes the place of the action's usual one."""
-        super().__init__(question or msg("That would cost this game its place as a win."))
-        self.board, self.question = board, question
-
-
-class NoHint(Refusal):
-    def __init__(self, board: Board) -> None:
-        super().__init__(msg("I see no move that leads anywhere. You could /undo, /restart or /resign."))
-        board.note, board.no_hint = "" if board.dead_end else self.text, True
-        self.board = board
-
-
 class FillOffer(Refusal):
-    """A deal needs the spaces filled, and here is a way."""
+    """A deal is refused for its empty columns, but these moves would fill them."""
 
     def __init__(self, why: Refusal, board: Board, fills: tuple[Move, ...]) -> None:
         game, view, moves = board.scene.game, board.scene.view, []
@@ -156,21 +159,13 @@ class FillOffer(Refusal):
         self.offer = msg("I can move {moves}, and then deal.", moves=listed(moves))
 
 
-class NeedsConfirmation(Refusal):
-    """Going on would end this game as a loss."""
-
-    def __init__(self, text: str, game: int) -> None:
-        super().__init__(text)
-        self.game = game
-
-
 class SupermoveOffer(Refusal):
     """The move is illegal, but legal moves can do the same."""
 
     def __init__(self, why: Refusal, ref: Ref, move: Move, moves: int) -> None:
         offer = plural(
-            "I can carry them over in {n} single move, which one Undo takes back.",
-            "I can carry them over in {n} single moves, which one Undo takes back.",
+            "I can carry them over in {n} single move, as one step.",
+            "I can carry them over in {n} single moves, as one step.",
             moves,
         )
         super().__init__(joined(" ", [why.text, offer]))

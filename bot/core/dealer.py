@@ -17,7 +17,7 @@ from bot.workers.pool import SolverPool, SolverUnavailable
 from data.database import Database
 from data.days import DAY
 from data.queries import deals
-from data.records import ProvenDeal
+from data.records import Deal
 from patience.advice import Verdict
 from patience.advice.difficulty import Difficulty, has_grades
 from patience.games import DEFAULT_DAILY, GAMES
@@ -43,13 +43,17 @@ class Dealer:
         self._stock_taken = asyncio.Event()
 
     def keyed_hash(self, *parts: object) -> bytes:
-        """Follows from the parts and the installation's secret, and tells nothing of either."""
+        """A hash of the parts that nobody can work out without the installation's secret."""
         return hmac.digest(self._seed, "/".join(map(str, parts)).encode(), hashlib.sha256)
+
+    def spent_mark(self, day: date, what: str, player: int) -> str:
+        """Stands for a forgotten player's attempt at a day's daily or puzzle, so that they get no second."""
+        return self.keyed_hash("spent", day, what, player).hex()
 
     async def daily(
         self, day: date, game: Game, wait_seconds: float | None, before_waiting: BeforeWaiting | None = None
-    ) -> ProvenDeal | None:
-        """A day's deal. If there is none yet, it goes first, and this waits at most `wait_seconds`."""
+    ) -> Deal | None:
+        """A day's deal. If none is stored yet, search for it at once, and wait at most `wait_seconds`."""
         if deal := await self._stored_daily(day, game):
             return deal
         preparing = self._prepare(day, game, Priority.DEAL)
@@ -61,7 +65,7 @@ class Dealer:
 
     async def prove_one(
         self, game: Game, player: int | None = None, difficulty: Difficulty | None = None
-    ) -> ProvenDeal:
+    ) -> Deal:
         """A random deal that can be won; found in the background unless a player waits for it."""
         candidates = (secrets.token_bytes(32) for _ in itertools.count())
         with self._pool.errand(Priority.BACKGROUND if player is None else Priority.DEAL, player) as errand:
@@ -108,7 +112,7 @@ class Dealer:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
 
-    async def _stored_daily(self, day: date, game: Game) -> ProvenDeal | None:
+    async def _stored_daily(self, day: date, game: Game) -> Deal | None:
         async with self._database.read() as connection:
             return await deals.daily(connection, day, game)
 
@@ -137,13 +141,13 @@ class Dealer:
         except SolverUnavailable:
             if self._pool.enabled:  # asked only now, as the pool may just have found that numba won't load
                 raise
-            deal = ProvenDeal(game.shuffled(candidate(0)), None)
+            deal = Deal(game.shuffled(candidate(0)), None)
         async with self._database.write() as connection:
             await deals.put_daily(connection, day, game, deal)
 
     async def _first_proven(
         self, game: Game, candidates: Iterable[bytes], errand: Errand, difficulty: Difficulty | None = None
-    ) -> ProvenDeal:
+    ) -> Deal:
         for secret in itertools.islice(candidates, MAX_GRADED_CANDIDATES if difficulty else MAX_CANDIDATES):
             state = game.shuffled(secret)
             job = partial(jobs.prove, game.key, state)
@@ -153,8 +157,12 @@ class Dealer:
             if solution is None:
                 break
             if solution.verdict is Verdict.WON:
-                return ProvenDeal(state, sum(move != DEAL for move in solution.moves))
+                return Deal(state, sum(move != DEAL for move in solution.moves))
         raise SolverUnavailable(msg("I couldn't prove a deal winnable just now. Try again in a minute."))
+
+
+def random_deal(game: Game) -> Deal:
+    return Deal(game.shuffled(secrets.token_bytes(32)), None)
 
 
 def _shelves() -> list[tuple[Game, Difficulty | None]]:

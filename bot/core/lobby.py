@@ -1,27 +1,28 @@
 """Starting a free-play game, and going back to it."""
 
-import secrets
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import NamedTuple
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.core.board import Actor, Board, NeedsConfirmation, leaves_freely
-from bot.core.dealer import Dealer
+from bot.core import Core
+from bot.core.beginnings import begin_game, game_for
+from bot.core.board import Actor, Board, Ref, leaves_freely
+from bot.core.current import enter_game, show
+from bot.core.dealer import random_deal
 from bot.core.endings import end_game
-from bot.core.turns import Turns, skip_would_count
 from data.errors import UnreadableGame
 from data.kinds import Figures
 from data.queries import deals, games, players
-from data.records import Ending, Origin, Player, SavedGame
+from data.records import Deal, Ending, Origin, Player, SavedGame
 from patience.advice.difficulty import Difficulty, has_grades
 from patience.cards import MAX_DEAL_NUMBER
 from patience.errors import Refusal
 from patience.games import DEFAULT_GAME, GAMES
 from patience.messages import joined, msg, number
 from patience.rules import Game
-from patience.session import Session
 from patience.state import State, Status
 
 DOUBLE_TAP = timedelta(seconds=10)
@@ -47,37 +48,38 @@ class NewGame:
     def is_proven(self) -> bool:
         return self.winnable or self.difficulty is not None
 
+    @property
+    def origin(self) -> Origin:
+        if self.position or self.deal:
+            return Origin.PRACTICE
+        return Origin.WINNABLE if self.is_proven else Origin.RANDOM
 
-class _NoneInStock(Exception):
-    def __init__(self, game: Game) -> None:
-        self.game = game
 
+class GameInTheWay(NamedTuple):
+    """Nothing was dealt: a new game would end this started one, so the player has to agree first."""
 
-def game_for(key: str) -> Game:
-    if key not in GAMES:
-        raise Refusal(msg("There is no such game. Choose one of {keys}.", keys=", ".join(GAMES)))
-    return GAMES[key]
+    game: int
+    text: str
 
 
 class Lobby:
-    def __init__(self, turns: Turns, dealer: Dealer) -> None:
-        self._database, self._clock, self._dealer = turns.database, turns.clock, dealer
+    def __init__(self, core: Core) -> None:
+        self._core, self._database, self._clock, self._dealer = core, core.database, core.clock, core.dealer
 
     async def new(
         self, actor: Actor, wanted: NewGame, before_waiting: Callable[[], Awaitable[None]] | None = None
-    ) -> Board:
+    ) -> Board | GameInTheWay:
         """Replace the free-play game. `before_waiting` is called if a deal has to be proven first."""
         if wanted.deal is not None and not 1 <= wanted.deal <= MAX_DEAL_NUMBER:
             raise Refusal(msg("Deals are numbered from 1 to {last}.", last=number(MAX_DEAL_NUMBER)))
         if wanted.deal is not None and wanted.is_proven:
             raise Refusal(msg("Choose either a numbered deal or a winnable one, not both."))
-        while True:
-            try:
-                return await self._replace(actor, wanted)
-            except _NoneInStock as empty:
-                if before_waiting:
-                    await before_waiting()
-                await self._dealer.stock_one(empty.game, actor.player, wanted.difficulty)
+        # The deal is stocked and then taken, so that one which isn't needed after all serves someone else.
+        while isinstance(outcome := await self._replace(actor, wanted), Game):
+            if before_waiting:
+                await before_waiting()
+            await self._dealer.stock_one(outcome, actor.player, wanted.difficulty)
+        return outcome
 
     async def same_again(self, actor: Actor, game_id: int) -> NewGame | Board:
         """What a New game button should start; or, after a double tap, the game that it has just started."""
@@ -89,11 +91,13 @@ class Lobby:
             return NewGame()
         wanted = NewGame()
         if last:
-            wanted = NewGame(last.game.key, winnable=last.kind.is_proven, difficulty=last.difficulty)
+            wanted = NewGame(
+                last.game.key, winnable=last.origin is Origin.WINNABLE, difficulty=last.difficulty
+            )
         if current and current.id == player.free_game and current.id > game_id:
             untouched = not current.session.started and self._clock() - current.created_at < DOUBLE_TAP
             if untouched and wanted.key in (None, current.game.key):
-                return Board(current, player)
+                return await show(self._core, actor, Ref(current.id))
         return wanted
 
     async def game_at_hand(self, actor: Actor) -> Game:
@@ -111,70 +115,70 @@ class Lobby:
             player, saved = await games.load(connection, actor.player, player.free_game or 0)
             if saved is None:
                 raise Refusal(msg("You have no free-play game to go back to. Start one with /new."))
-            return await make_current(connection, player, saved)
+            return await enter_game(self._core, connection, actor, saved)
 
-    async def _replace(self, actor: Actor, wanted: NewGame) -> Board:
+    async def note_public(self, saved: SavedGame) -> None:
+        """Record that a channel has seen the game's cards, which a challenge on its deal has to say."""
+        if saved.kind.can_challenge and not saved.exposed:
+            async with self._database.write(saved.id) as connection:
+                await games.change_fixed(connection, saved.id, exposed=True)
+
+    async def _replace(self, actor: Actor, wanted: NewGame) -> Board | GameInTheWay | Game:
+        """Returns the `Game` itself if a winnable deal of it is wanted, and none is in stock."""
         async with self._database.write(actor.player) as connection:
             player = await players.load(connection, actor.player)
-            game = game_for(wanted.key or player.last_key or DEFAULT_GAME)
-            if wanted.difficulty and not has_grades(game):
-                if wanted.key:
-                    raise Refusal(
-                        msg("Only Spider's deals have a difficulty. Choose a Spider, or leave it out.")
-                    )
-                game = GAMES[DEFAULT_GAME]
-            if wanted.replaces is not None and wanted.replaces != player.free_game:
+            game = _game_wanted(player, wanted)
+            if wanted.replaces not in (None, player.free_game):
                 raise Refusal(msg("That game has already been replaced. /board shows the current one."))
-            left_freely = await self._clear_away(connection, player, wanted)
-            saved = await self._deal(connection, actor, game, wanted)
-            await games.add(connection, saved)
-            newcomer = player.last_key is None
-            chosen = left_freely and wanted.offered_by == player.first_game
-            if newcomer or chosen:
+            old = await games.load_or_void(connection, player.id, player.free_game or 0, lock=True)
+            old = None if not old or old.ending else old
+            is_first = bool(old and leaves_freely(player, old))
+            agreed = wanted.without_asking or wanted.replaces is not None
+            if old and old.session.started and old.status is Status.PLAYING and not agreed:
+                return GameInTheWay(old.id, _cost_of_replacing(old, is_first))
+            if not (deal := await self._deal(connection, game, wanted)):
+                return game
+            if old and is_first:
+                await games.drop(connection, old.id)
+            elif old:
+                await end_game(connection, old, Ending.REPLACED, self._clock())
+            saved = await begin_game(
+                connection,
+                self._clock(),
+                wanted.origin,
+                player.id,
+                game,
+                deal.state,
+                actor.guild,
+                deal_number=wanted.deal,
+                par=deal.par,
+                private=wanted.private,
+                difficulty=wanted.difficulty,
+            )
+            if player.last_key is None or (is_first and wanted.offered_by == player.first_game):
                 player.first_game = saved.id
             player.free_game, player.last_key = saved.id, game.key
-            board = await make_current(connection, player, saved)
-            # A daily or a lesson may have come first, but nothing has said yet that there are easier games.
-            board.first_game |= (newcomer and wanted.key is None) or chosen
-            return board
+            await players.save(connection, player)
+            return await enter_game(self._core, connection, actor, saved)
 
-    async def _clear_away(self, connection: AsyncConnection, player: Player, wanted: NewGame) -> bool:
-        """End the free-play game, and tell whether it was a first game that leaves no trace."""
-        if player.free_game is None:
-            return False
-        old = await games.load_or_void(connection, player.id, player.free_game, lock=True)
-        if old is None or old.ending:
-            return False
-        free = leaves_freely(player, old)
-        agreed = wanted.without_asking or wanted.replaces == old.id
-        if old.session.started and old.status is Status.PLAYING and not agreed:
-            raise NeedsConfirmation(_cost_of_replacing(old, free), old.id)
-        if free:
-            await games.drop(connection, old.id)
-        else:
-            await end_game(connection, old, Ending.REPLACED, self._clock())
-        return free
-
-    async def _deal(
-        self, connection: AsyncConnection, actor: Actor, game: Game, wanted: NewGame
-    ) -> SavedGame:
-        par = None
+    async def _deal(self, connection: AsyncConnection, game: Game, wanted: NewGame) -> Deal | None:
         if wanted.position:
-            origin, state = Origin.PRACTICE, wanted.position
-        elif wanted.deal:
-            origin, state = Origin.PRACTICE, game.numbered(wanted.deal)
-        elif wanted.is_proven:
-            if not (proven := await deals.take_from_stock(connection, game, wanted.difficulty)):
-                raise _NoneInStock(game)
-            origin, (state, par) = Origin.WINNABLE, proven
-            self._dealer.wake()
-        else:
-            origin, state = Origin.RANDOM, game.shuffled(secrets.token_bytes(32))
-        now, session = self._clock(), Session.begin(game, state)
-        saved = SavedGame(games.new_id(now), actor.player, actor.guild, origin, session, now)
-        saved.deal_number, saved.par, saved.private = wanted.deal, par, wanted.private
-        saved.difficulty = wanted.difficulty
-        return saved
+            return Deal(wanted.position, None)
+        if wanted.deal:
+            return Deal(game.numbered(wanted.deal), None)
+        if not wanted.is_proven:
+            return random_deal(game)
+        self._dealer.wake()
+        return await deals.take_from_stock(connection, game, wanted.difficulty)
+
+
+def _game_wanted(player: Player, wanted: NewGame) -> Game:
+    game = game_for(wanted.key or player.last_key or DEFAULT_GAME)
+    if not wanted.difficulty or has_grades(game):
+        return game
+    if wanted.key:
+        raise Refusal(msg("Only Spider's deals have a difficulty. Choose a Spider, or leave it out."))
+    return GAMES[DEFAULT_GAME]
 
 
 def _cost_of_replacing(old: SavedGame, free: bool) -> str:
@@ -188,10 +192,3 @@ def _cost_of_replacing(old: SavedGame, free: bool) -> str:
     return joined(
         " ", [going, msg("A new game counts it as a loss.") if counts else msg("A new game ends it.")]
     )
-
-
-async def make_current(connection: AsyncConnection, player: Player, saved: SavedGame) -> Board:
-    first_game = not player.welcomed
-    player.current_game, player.welcomed = saved.id, True
-    await players.save(connection, player)
-    return Board(saved, player, first_game=first_game, skip_counts=await skip_would_count(connection, saved))

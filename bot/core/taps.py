@@ -9,7 +9,6 @@ from datetime import date
 from enum import StrEnum
 from typing import NamedTuple, TypeVar
 
-from bot.core.board import Ref
 from patience.errors import Refusal
 from patience.messages import msg
 from patience.state import Move, Swap
@@ -66,6 +65,7 @@ class Action(StrEnum):
     FORGET = "forget"
     REMINDER = "reminder"
     TOGETHER = "together"
+    AGREE = "agree"
     JOIN = "join"
     STANDINGS = "standings"
     CLOSE = "close"
@@ -82,6 +82,13 @@ class Action(StrEnum):
 class UnknownButton(Refusal):
     def __init__(self) -> None:
         super().__init__(msg("I don't know that button. /board shows your game with fresh ones."))
+
+
+class Ref(NamedTuple):
+    """The game that a button belongs to. With a revision, it acts only if the game hasn't changed since."""
+
+    game: int
+    revision: int | None = None
 
 
 class Tap(NamedTuple):

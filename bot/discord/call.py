@@ -2,11 +2,11 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 import discord
 
-from bot.core.board import Actor, Board, Moderator
+from bot.core.board import Actor
 from bot.core.limits import Limits
 from bot.core.taps import Tap, UnknownButton
 from bot.discord.board.edits import Edits
@@ -19,6 +19,8 @@ from bot.service import Service
 from data.records import Player
 from patience.errors import Refusal
 from patience.messages import Language, msg
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -33,8 +35,8 @@ class Call:
 
     @property
     def actor(self) -> Actor:
-        role = Moderator if self.interaction.permissions.manage_messages else Actor
-        return role(self.interaction.user.id, self.interaction.guild_id)
+        here, user = self.interaction, self.interaction.user
+        return Actor(user.id, here.guild_id, user.global_name or user.name, here.permissions.manage_messages)
 
     @property
     def language(self) -> Language:
@@ -57,7 +59,7 @@ class Call:
     def on_private_message(self) -> bool:
         return self.interaction.message is not None and self.interaction.message.flags.ephemeral
 
-    async def in_order(self, action: Awaitable[Board]) -> Board:
+    async def in_order(self, action: Awaitable[T]) -> T:
         """Run a quick action after this player's earlier ones."""
         async with self.limits.turn(self.actor.player):
             return await action

@@ -54,6 +54,7 @@ class SpiderClient(TrustingTheSystem, IndependentShards):
             ),
             allowed_installs=app_commands.AppInstallationType(guild=True, user=True),
         )
+        self.command_ids: dict[str, int] = {}
         self.tree.error(self._on_command_error)
         for command in COMMANDS:
             self.tree.add_command(command)
@@ -62,7 +63,7 @@ class SpiderClient(TrustingTheSystem, IndependentShards):
         await self.service.languages.refresh()
         self.dispatcher.painter.warm_up()
         await self.tree.set_translator(Descriptions())
-        await sync_commands(self.tree, self.service.database)
+        self.command_ids = await sync_commands(self.tree, self.service.database)
         assert self.application_id
         link = discord.utils.oauth_url(self.application_id, permissions=INVITE_PERMISSIONS)
         log.info(f"Invite the bot to a server: {link}")

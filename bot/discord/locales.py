@@ -7,8 +7,9 @@ import discord
 from babel import Locale
 from discord import app_commands
 
+from bot.core.controls import Option
 from bot.core.taps import UnknownButton
-from bot.discord.replies.reply import Option, Reply
+from bot.discord.replies.reply import Reply
 from bot.features.settings.languages import ChosenLanguages
 from bot.languages import language_for, languages
 from patience.messages import Language

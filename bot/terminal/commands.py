@@ -2,15 +2,17 @@
 
 import asyncio
 import re
+import sys
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import TypeVar
 
-from bot.core.board import Actor, Board, NeedsConfirmation, SupermoveOffer
-from bot.core.lobby import NewGame, game_for
-from bot.core.words.boards import shared_result
+from bot.core.beginnings import game_for
+from bot.core.board import Actor, Board, SupermoveOffer
+from bot.core.lobby import GameInTheWay, NewGame
 from bot.core.words.help import COMMANDS, how_to_play
-from bot.features.reviews.words import verdict_line
+from bot.features.daily.service import result_of
+from bot.features.daily.words import shared_result
 from bot.features.stats.words import record_lines
 from bot.service import Service
 from bot.terminal.reviews import Reviews
@@ -45,11 +47,11 @@ class Commands:
         self._plain: dict[str, Callable[[], Awaitable[Board]]] = {
             "board": lambda: play.board(me),
             "restart": lambda: play.restart(me),
-            "resign": lambda: play.resign(me),
+            "resign": lambda: play.resign(me, agreed=not sys.stdin.isatty()),
             "resume": lambda: service.lobby.resume(me),
-            "hint": lambda: assist.hint(me, wait_seconds=HINT_SECONDS),
+            "hint": lambda: assist.hint(me, agreed=True, wait_seconds=HINT_SECONDS),
             "plan": lambda: assist.play_plan(me),
-            "finish": lambda: self._patiently(assist.finish(me)),
+            "finish": lambda: self._patiently(assist.finish(me, agreed=True)),
         }
         self._with_options: dict[str, Callable[[list[str]], Awaitable[None]]] = {
             "new": lambda words: self._new(_new_game(words)),
@@ -108,13 +110,11 @@ class Commands:
             self._ask(offer.text, lambda: self._show(self._service.play.supermove(LOCAL_PLAYER, move, ref)))
 
     async def _new(self, wanted: NewGame) -> None:
-        try:
-            self._screen.show(
-                await self._patiently(self._service.lobby.new(LOCAL_PLAYER, wanted)), with_title=True
-            )
-        except NeedsConfirmation as need:
-            agreed = replace(wanted, replaces=need.game)
-            self._ask(need.text, lambda: self._new(agreed))
+        outcome = await self._patiently(self._service.lobby.new(LOCAL_PLAYER, wanted))
+        if isinstance(outcome, GameInTheWay):
+            self._ask(outcome.text, lambda: self._new(replace(wanted, replaces=outcome.game)))
+        else:
+            self._screen.show(outcome, with_title=True)
 
     async def _daily(self, words: list[str]) -> None:
         daily = self._service.daily
@@ -154,11 +154,16 @@ class Commands:
         await self._shown(await action)
 
     async def _shown(self, board: Board) -> None:
+        service = self._service
+        if board.question:  # only /resign asks here, as the terminal's games are in no ranking
+            text = self._screen.language.say(board.question.text).replace("**", "")
+            self._ask(text, lambda: self._show(service.play.resign(LOCAL_PLAYER, board.ref, agreed=True)))
+            return
         self._screen.show(board)
-        if verdict := await self._service.coaching.verdict(board):
-            self._screen.say(verdict_line(verdict))
-        if board.saved.kind.shareable and board.saved.ending and board.saved.result:
-            self._screen.say(*shared_result(await self._service.daily.result(LOCAL_PLAYER, board.saved.id)))
+        if result := await result_of(service.core, board, LOCAL_PLAYER):
+            self._screen.say(*shared_result(result))
+        elif report := await board.mode.report(service.core, board, LOCAL_PLAYER):
+            self._screen.say(*report)
 
     def _ask(self, text: str, on_yes: Callable[[], Awaitable[None]]) -> None:
         self._on_yes = on_yes

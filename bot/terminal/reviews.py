@@ -4,10 +4,11 @@ import sys
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeAlias
 
-from bot.core.board import Actor, NeedsConfirmation
+from bot.core.board import Actor
+from bot.core.lobby import GameInTheWay
 from bot.core.words.plans import typed_steps
 from bot.features.reviews import words as grades
-from bot.features.reviews.hindsight_words import heading, review_text
+from bot.features.reviews.hindsight_words import MAKES_IT_FINAL, heading, review_text
 from bot.features.reviews.history import PastGame
 from bot.service import Service
 from bot.terminal.screen import Screen
@@ -35,10 +36,9 @@ class Reviews:
         history, word = self._service.history, " ".join(words)
         if word not in ("", "hindsight", "win", *_NUMBERS):
             raise Refusal(msg("Type `review`, or add a moment's number, `hindsight` or `win`."))
-        try:
-            past = await (history.reviewable if agreed else history.for_review)(self._me)
-        except NeedsConfirmation as need:
-            self._ask(need.text, lambda: self.answer(words, agreed=True))
+        past = await history.reviewable(self._me)
+        if not (past.board.saved.ending or agreed):
+            self._ask(MAKES_IT_FINAL, lambda: self.answer(words, agreed=True))
             return
         if word == "hindsight" or (not word and not is_graded(past.board.saved.game)):
             await self._hindsight(past)
@@ -48,9 +48,9 @@ class Reviews:
             await (self._moment(past, int(word)) if word else self._overview(past))
 
     async def _overview(self, past: PastGame) -> None:
-        fair = await self._patiently(self._service.coaching.review(self._me, past, self._show_progress))
+        fair = await self._patiently(self._service.grading.review(self._me, past, self._show_progress))
         won = past.board.saved.status is Status.WON
-        lines = [heading(past.board.saved), grades.sparkline(fair.report), *grades.summary(fair.report, won)]
+        lines = [heading(past.board), grades.sparkline(fair.report), *grades.summary(fair.report, won)]
         lines += [grades.chart_text(fair.report), grades.JUDGED_FAIRLY]
         if count := len(fair.moments):
             lines.append(
@@ -70,9 +70,9 @@ class Reviews:
 
     async def _moment(self, past: PastGame, number: int) -> None:
         async def try_again() -> None:
-            self._screen.show(await self._service.coaching.try_again(self._me, past.board.saved.id, number))
+            self._screen.show(await self._service.grading.try_again(self._me, past.board.saved.id, number))
 
-        fair = await self._patiently(self._service.coaching.review(self._me, past, self._show_progress))
+        fair = await self._patiently(self._service.grading.review(self._me, past, self._show_progress))
         moment = fair.moment(number)
         scene = fair.scene(moment)
         lines = [
@@ -97,8 +97,8 @@ class Reviews:
         )
 
     async def _practise(self, game_id: int, played: int, replaces: int | None = None) -> None:
-        try:
-            self._screen.show(await self._service.history.practise(self._me, game_id, played, replaces))
-        except NeedsConfirmation as need:
-            old = need.game
-            self._ask(need.text, lambda: self._practise(game_id, played, old))
+        outcome = await self._service.history.practise(self._me, game_id, played, replaces)
+        if isinstance(outcome, GameInTheWay):
+            self._ask(outcome.text, lambda: self._practise(game_id, played, outcome.game))
+        else:
+            self._screen.show(outcome)

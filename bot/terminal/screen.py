@@ -11,7 +11,7 @@ from babel import default_locale
 
 from bot.core.board import Board
 from bot.core.words import boards as words
-from bot.core.words.help import first_game
+from bot.core.words.help import rule_in_brief
 from bot.core.words.plans import typed_steps
 from bot.core.words.wins import win_lines
 from bot.languages import language_for
@@ -54,12 +54,13 @@ class Screen:
             lines.append(joined(" · ", [steps, msg("`plan` plays it.")]))
         if self._real:
             lines += win_lines(board)
-        if with_title and (title := words.title(board.saved, not self._real)) != board.saved.game.title:
+        if with_title and (title := words.title(board, not self._real)) != board.saved.game.title:
             lines.insert(0, wordless("({title})", title=title))
-        if board.first_game and sys.stdin.isatty():
+        if board.greets_a_newcomer and sys.stdin.isatty():
             typed, meaning = board.saved.game.examples[0]
             how = msg("Type `{typed}` to move ({meaning}), or `quit` to stop.", typed=typed, meaning=meaning)
-            lines += first_game(board.saved.game, how)
+            more = msg("/hint suggests a move, /undo takes one back, and /help has the rules.")
+            lines += [rule_in_brief(board.saved.game), how, more]
         self.show_scene(board.scene, board.deck, *lines)
 
     def show_scene(self, scene: Scene, deck: Deck, *remarks: str) -> None:

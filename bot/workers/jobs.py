@@ -27,7 +27,7 @@ def solve(key: str, state: State, expired: Expired) -> Solution:
 
 def prove(key: str, state: State, expired: Expired) -> Solution | None:
     """Search within the game's node budget. None if time ran out, as the answer would then vary."""
-    solution = dispatch.solve(GAMES[key], state, Budget(dispatch.proof_nodes(GAMES[key]), expired))
+    solution = dispatch.solve(GAMES[key], state, Budget(GAMES[key].solver.proof_nodes, expired))
     return None if expired() else solution
 
 

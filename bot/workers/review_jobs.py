@@ -39,12 +39,12 @@ def hindsight(key: str, start: State, moves: Sequence[Move], expired: Expired) -
     game = GAMES[key]
 
     def search(state: State) -> Solution:
-        return dispatch.solve(game, state, Budget(dispatch.proof_nodes(game), expired, shorten=False))
+        return dispatch.solve(game, state, Budget(game.solver.proof_nodes, expired, shorten=False))
 
     return look_back(game, start, moves, search), not expired()
 
 
 def shorter_win(key: str, state: State, line: tuple[Move, ...], expired: Expired) -> tuple[Move, ...]:
     """A line that only proves a win wanders, which is dull to watch."""
-    solution = dispatch.solve(GAMES[key], state, Budget(dispatch.proof_nodes(GAMES[key]), expired))
+    solution = dispatch.solve(GAMES[key], state, Budget(GAMES[key].solver.proof_nodes, expired))
     return min(line, solution.moves, key=len) if solution.verdict is Verdict.WON else line

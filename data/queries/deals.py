@@ -7,16 +7,16 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data import codec
 from data.database import insert_for
-from data.records import ProvenDeal
+from data.records import Deal
 from data.schema import dailies, daily_entries, proven_deals, shares, spent_attempts
 from patience.advice.difficulty import Difficulty
 from patience.rules import Game
 
 
-async def daily(connection: AsyncConnection, day: date, game: Game) -> ProvenDeal | None:
+async def daily(connection: AsyncConnection, day: date, game: Game) -> Deal | None:
     query = select(dailies).where(dailies.c.day == day, dailies.c.game_key == game.key)
     row = (await connection.execute(query)).first()
-    return ProvenDeal(codec.decode_state(game, row.position), row.par) if row else None
+    return Deal(codec.decode_state(game, row.position), row.par) if row else None
 
 
 async def dailies_from(connection: AsyncConnection, first: date) -> set[tuple[date, str]]:
@@ -29,7 +29,7 @@ async def first_daily(connection: AsyncConnection) -> date | None:
     return day
 
 
-async def put_daily(connection: AsyncConnection, day: date, game: Game, deal: ProvenDeal) -> None:
+async def put_daily(connection: AsyncConnection, day: date, game: Game, deal: Deal) -> None:
     """The first one stored stands."""
     statement = insert_for(connection, dailies).on_conflict_do_nothing()
     await connection.execute(statement, {"day": day, **_values(game, deal)})
@@ -78,7 +78,7 @@ async def stock_levels(connection: AsyncConnection) -> dict[str, int]:
 
 
 async def add_to_stock(
-    connection: AsyncConnection, game: Game, deal: ProvenDeal, difficulty: Difficulty | None = None
+    connection: AsyncConnection, game: Game, deal: Deal, difficulty: Difficulty | None = None
 ) -> None:
     await connection.execute(
         insert(proven_deals), _values(game, deal) | {"game_key": shelf(game, difficulty)}
@@ -87,15 +87,15 @@ async def add_to_stock(
 
 async def take_from_stock(
     connection: AsyncConnection, game: Game, difficulty: Difficulty | None = None
-) -> ProvenDeal | None:
+) -> Deal | None:
     """Each deal is given out once, whichever process asks."""
     mine = proven_deals.c.game_key == shelf(game, difficulty)
     query = select(proven_deals).where(mine).limit(1).with_for_update(skip_locked=True)
     if (row := (await connection.execute(query)).first()) is None:
         return None
     await connection.execute(delete(proven_deals).where(mine, proven_deals.c.position == row.position))
-    return ProvenDeal(codec.decode_state(game, row.position), row.par)
+    return Deal(codec.decode_state(game, row.position), row.par)
 
 
-def _values(game: Game, deal: ProvenDeal) -> dict[str, object]:
+def _values(game: Game, deal: Deal) -> dict[str, object]:
     return {"game_key": game.key, "position": codec.encode_state(deal.state), "par": deal.par}

@@ -96,7 +96,6 @@ async def fetch_step(connection: AsyncConnection, saved: SavedGame, depth: int) 
 
 
 async def add(connection: AsyncConnection, saved: SavedGame) -> None:
-    saved.expires_at = saved.kind.expiry(saved)
     saved.stored = {
         **{name: getattr(saved, name) for name in _FIXED},
         "origin": saved.origin,
@@ -234,7 +233,7 @@ def _from_row(row: dict[str, Any]) -> SavedGame:
             result=row["result"] and Status(row["result"]),
             ending=row["ending"] and Ending(row["ending"]),
             ended_at=row["ended_at"],
-            coaching=codec.decode_coaching(game, row["coaching"]),
+            hint_memory=codec.decode_hint_memory(game, row["coaching"]),
             stored=row,
         )
 
@@ -251,7 +250,7 @@ def _changing_values(saved: SavedGame) -> dict[str, object]:
         },
         "position": codec.encode_state(session.here.state),
         "marks": codec.encode_marks(session.marks),
-        "coaching": codec.encode_coaching(saved.game, saved.coaching),
+        "coaching": codec.encode_hint_memory(saved.game, saved.hint_memory),
     }
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Collection
 from dataclasses import asdict
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from data.database import upsert
+from data.database import insert_for, upsert
 from data.records import Player
 from data.schema import games, players, reminders, skips, table_sessions
 
@@ -20,9 +20,10 @@ async def save(connection: AsyncConnection, player: Player) -> None:
     await upsert(connection, players, **asdict(player))
 
 
-async def rename(connection: AsyncConnection, player_id: int, name: str) -> None:
-    """Only a player who is still stored: this must not bring back one who has just been forgotten."""
-    await connection.execute(update(players).where(players.c.id == player_id).values(name=name))
+async def change(connection: AsyncConnection, player_id: int, **values: object) -> None:
+    """Set these columns and no others, adding the player if they are new."""
+    statement = insert_for(connection, players).values(asdict(Player(player_id)) | values)
+    await connection.execute(statement.on_conflict_do_update(index_elements=["id"], set_=values))
 
 
 async def names(connection: AsyncConnection, player_ids: Collection[int]) -> dict[int, str]:

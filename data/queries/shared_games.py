@@ -25,14 +25,16 @@ class SharedGame(NamedTuple):
     """The deepest step since the last restart."""
 
 
-class Deed(NamedTuple):
+class Credit(NamedTuple):
+    """Who made one step of a shared game, and what it was worth."""
+
     depth: int
     player_id: int | None
     """None once they have been forgotten."""
     moves: int
-    """With its deals."""
+    """The moves and deals in the step."""
     gained: int
-    """Runs or cards."""
+    """The runs or cards that it sent home."""
 
 
 async def add(connection: AsyncConnection, shared: SharedGame) -> None:
@@ -50,30 +52,43 @@ async def going_in(connection: AsyncConnection, channel_id: int) -> int | None:
     return game_id
 
 
-async def add_deeds(connection: AsyncConnection, game_id: int, deeds: Sequence[Deed], now: datetime) -> None:
-    """Like the steps themselves, they overwrite those that were undone."""
+async def add_credits(
+    connection: AsyncConnection, game_id: int, credits: Sequence[Credit], now: datetime
+) -> None:
+    """Store new credits in place of those for steps that were undone."""
     mine = shared_steps.c.game_id == game_id
-    await connection.execute(delete(shared_steps).where(mine, shared_steps.c.depth >= deeds[0].depth))
-    rows = [{"game_id": game_id, **deed._asdict()} for deed in deeds]
+    await connection.execute(delete(shared_steps).where(mine, shared_steps.c.depth >= credits[0].depth))
+    rows = [{"game_id": game_id, **credit._asdict()} for credit in credits]
     await connection.execute(insert_for(connection, shared_steps), rows)
-    depth, furthest = deeds[-1].depth, shared_games.c.furthest
+    depth, furthest = credits[-1].depth, shared_games.c.furthest
     values = {"moved_at": now, "furthest": case((furthest < depth, depth), else_=furthest)}
     await connection.execute(update(shared_games).where(shared_games.c.game_id == game_id).values(values))
 
 
-async def deeds(connection: AsyncConnection, game_id: int, first: int, last: int) -> list[Deed]:
-    query = select(*(shared_steps.c[name] for name in Deed._fields)).order_by(shared_steps.c.depth)
+async def credits(connection: AsyncConnection, game_id: int, first: int, last: int) -> list[Credit]:
+    query = select(*(shared_steps.c[name] for name in Credit._fields)).order_by(shared_steps.c.depth)
     query = query.where(shared_steps.c.game_id == game_id, shared_steps.c.depth.between(first, last))
-    return [Deed(*row) for row in await connection.execute(query)]
+    return [Credit(*row) for row in await connection.execute(query)]
 
 
 async def vote(
-    connection: AsyncConnection, game_id: int, player_id: int, wish: str, now: datetime, since: datetime
-) -> int:
-    """Add a player's wish, and return how many players have had it since then."""
-    await upsert(connection, shared_votes, game_id=game_id, player_id=player_id, wish=wish, voted_at=now)
-    same = shared_votes.c.game_id == game_id, shared_votes.c.wish == wish, shared_votes.c.voted_at >= since
-    return await connection.scalar(select(func.count()).where(*same)) or 0
+    connection: AsyncConnection, game_id: int, player_id: int, proposal: str, now: datetime
+) -> None:
+    await upsert(connection, shared_votes, game_id=game_id, player_id=player_id, wish=proposal, voted_at=now)
+
+
+async def voters(connection: AsyncConnection, game_id: int, proposal: str, since: datetime) -> list[int]:
+    votes = shared_votes.c
+    query = select(votes.player_id).where(
+        votes.game_id == game_id, votes.wish == proposal, votes.voted_at >= since
+    )
+    return list(await connection.scalars(query.order_by(votes.voted_at, votes.player_id)))
+
+
+async def proposals(connection: AsyncConnection, game_id: int) -> list[str]:
+    return list(
+        await connection.scalars(select(shared_votes.c.wish).where(shared_votes.c.game_id == game_id))
+    )
 
 
 async def start_afresh(connection: AsyncConnection, game_id: int) -> None:

@@ -1,8 +1,12 @@
-"""Random deals that were left before their first move. Only one between two finished games is free."""
+"""Random deals that were left before their first move.
+
+One is free between two results of the same game in the same server. Any other result would renew it for
+nothing, as it lowers no win rate that the skip could lift.
+"""
 
 from datetime import datetime
 
-from sqlalchemy import ScalarSelect, func, insert, select
+from sqlalchemy import ColumnElement, ScalarSelect, Table, func, insert, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data.kinds import Figures
@@ -11,8 +15,8 @@ from data.records import SavedGame
 from data.schema import games, skips
 
 
-async def next_one_counts(connection: AsyncConnection, player_id: int) -> bool:
-    earlier = select(skips).where(skips.c.player_id == player_id, skips.c.after_games == _finished(player_id))
+async def would_count(connection: AsyncConnection, saved: SavedGame) -> bool:
+    earlier = select(skips).where(*_like(skips, saved), skips.c.after_games == _results(saved))
     return bool(await connection.scalar(select(earlier.exists())))
 
 
@@ -24,8 +28,8 @@ async def add(connection: AsyncConnection, saved: SavedGame, when: datetime) -> 
             guild_id=saved.guild_id,
             game_key=saved.game.key,
             skipped_at=when,
-            after_games=_finished(saved.player_id),
-            counted=await next_one_counts(connection, saved.player_id),
+            after_games=_results(saved),
+            counted=await would_count(connection, saved),
         )
     )
 
@@ -47,6 +51,15 @@ async def counted_by_player(
     return {player: count for player, count in rows}  # noqa: C416
 
 
-def _finished(player_id: int) -> ScalarSelect[int]:
-    mine = games.c.player_id == player_id, counts_in(Figures.OWN_RECORD), HAS_RESULT
-    return select(func.count()).select_from(games).where(*mine).scalar_subquery()
+def _results(saved: SavedGame) -> ScalarSelect[int]:
+    query = select(func.count()).where(*_like(games, saved), counts_in(Figures.WIN_RATES), HAS_RESULT)
+    return query.scalar_subquery()
+
+
+def _like(table: Table, saved: SavedGame) -> list[ColumnElement[bool]]:
+    columns = table.c
+    return [
+        columns.player_id == saved.player_id,
+        columns.guild_id == saved.guild_id,
+        columns.game_key == saved.game.key,
+    ]

@@ -10,7 +10,7 @@ from patience.rules import Game
 from patience.state import Move, StateBuilder, Swap, View
 
 Offer: TypeAlias = Move | Swap
-"""One step on the keypad. A move that isn't legal stands for the single moves that carry its pile."""
+"""What one button plays. A move that isn't legal stands for the single moves that carry its pile."""
 
 
 class Effects:
@@ -55,14 +55,22 @@ class Effects:
         return run_length(onto + cards[start : end + 1]) <= run_length(cards[: end + 1])
 
     def makes_progress(self, move: Move) -> bool:
-        """A legal move that turns a card, builds in suit (or by colour, where that is the rule) or scores."""
-        cards, onto = self._view.piles[move.source].cards, self._view.piles[move.target].cards
-        if onto and self._game.places[move.target].kind is Kind.COLUMN:
-            by_colour = self._game.builds_by_colour and not self.is_split(move)
-            if by_colour or follows_in_suit(onto[-1], cards[-move.size]):
-                return True
-        after, turned = self._game.foresee(self._view, move)
-        return turned or self._game.progress(after) > self._game.progress(self._view)
+        """Whether it turns a card, empties a column, scores, or makes a run longer than the one it leaves."""
+        places, cards = self._game.places, self._view.piles[move.source].cards
+        onto, kind = self._view.piles[move.target].cards, places[move.target].kind
+        if (
+            self.turns_a_card(move)
+            or kind in (Kind.FOUNDATION, Kind.WASTE, Kind.SLOT)
+            or self._game.pair_total
+        ):
+            return True
+        if kind is not Kind.COLUMN or not onto:
+            return places[move.source].kind is Kind.WASTE
+        if move.size == len(cards) or places[move.source].kind is Kind.WASTE:
+            return True
+        if self._game.builds_by_colour:
+            return not self.is_split(move)
+        return follows_in_suit(onto[-1], cards[-move.size]) and not self.breaks_a_run(move)
 
     def gain(self, offer: Offer) -> int:
         """In the game's merit, leaving aside a card that it turns."""

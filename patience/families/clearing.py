@@ -44,6 +44,7 @@ class UpOrDownGame(ClearingGame):
     """Cards go to the waste when they are one rank above or below its top card."""
 
     one_place_moves = True
+    move_rows = 1
     scoring = msg(
         "You start with 500. A card cleared earns 10, and a win earns 20 for each card left in the stock. "
         "A move costs 1, and so does each move or deal you undo."

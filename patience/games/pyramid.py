@@ -27,6 +27,7 @@ class Pyramid(SlotGame):
     places = (*slots(28), STOCK_PLACE, WASTE_PLACE, Place(Kind.FOUNDATION, "f"))
     stock, waste, to_clear, passes = STOCK, WASTE, 28, 3
     pair_total = 13
+    move_rows = 2
     solver = Search("pyramid", 5_000_000)
     coach = "patience.solver.fair.pyramid"
     rows = ROWS

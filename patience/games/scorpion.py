@@ -23,7 +23,7 @@ class Scorpion(RunGame):
     deck = full_suits((CLUBS, SPADES, HEARTS, DIAMONDS))
     places = (*columns(7), STOCK_PLACE, *foundations(4))
     foundations = FOUNDATIONS
-    names_kings = True
+    move_rows = 2
     solver = Search("scorpion", 1_000_000)
     coach = "patience.solver.fair.scorpion"
     hint_positions = 200

@@ -32,7 +32,7 @@ CLASSIC_COLUMNS = (0, 3, 6, 9, 1, 2, 4, 5, 7, 8)
 
 class Spider(RunGame):
     places = (*columns(10), STOCK_PLACE, *foundations(8))
-    leftmost_of_equals = splits_are_rare = True
+    leftmost_of_equals = True
     foundations = FOUNDATIONS
     hint_positions = 400
     finds_its_dead_ends = True

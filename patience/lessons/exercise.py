@@ -62,8 +62,8 @@ class Exercise:
         if mistake:
             return msg("❌ {reason} Tap **Undo** for another try.", reason=mistake)
         if task:
-            return wordless("**{title}**\n{ask}", title=self.title, ask=task.ask)
-        return wordless("**{title}** ✅\n{done}", title=self.title, done=self.done)
+            return wordless("**{title}** · {ask}", title=self.title, ask=task.ask)
+        return wordless("**{title}** ✅ {done}", title=self.title, done=self.done)
 
     @cached_property
     def path(self) -> dict[State, Standing]:

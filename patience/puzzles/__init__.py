@@ -55,7 +55,7 @@ class Puzzle(NamedTuple):
         state = plural("{n} move left", "{n} moves left", len(self.solution) - played) if played else ""
         task = joined(" · ", [wordless("**{task}**", task=self.task), state])
         if played == len(self.solution) or session.status is Status.LOST:
-            return joined("\n", [task, msg("That didn't do it. Restart to try again, or see the solution.")])
+            return joined(" · ", [task, msg("That didn't do it. Restart to try again, or see the solution.")])
         return task
 
     def require(self, played: int, moves: tuple[Move, ...]) -> None:

@@ -1,4 +1,4 @@
-"""The keypad: which buttons a game has, and what a tap plays."""
+"""What a game's buttons need to know: its piles' labels, its best moves, and its supermoves."""
 
 from patience.places import Key, Kind
 from patience.roles.rules import Rules
@@ -6,13 +6,11 @@ from patience.state import Move, Swap, View
 
 
 class Keys(Rules):
-    splits_are_rare = False
-    """Then a pile's targets stay on the keys however many splits it has, and More… leads to those."""
-    names_kings = False
-    """A King can start from anywhere in its column, so the key of an empty column says which one it takes."""
+    move_rows = 3
+    """The rows of buttons that its moves get in chat. It never changes, so that no control moves."""
 
     def keypad(self, view: View) -> list[Key]:
-        """At most 15 buttons, the same number in every position."""
+        """The piles that cards can be moved from, each with a short label."""
         kinds = (Kind.COLUMN, Kind.CELL, Kind.WASTE)
         return [Key(place.name.upper(), i) for i, place in enumerate(self.places) if place.kind in kinds]
 

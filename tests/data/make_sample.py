@@ -59,9 +59,9 @@ async def free_play(service, actor, game):
         await service.play.move(actor, move)
     await service.lobby.new(actor, NewGame(game.key))
     await wander(service, actor, 3)
-    await service.play.resign(actor)
+    await service.play.resign(actor, agreed=True)
     if game.key == "spider1":
-        await service.coaching.review(actor, await service.history.for_review(actor))
+        await service.grading.review(actor, await service.history.for_review(actor))
     await service.lobby.new(actor, NewGame(game.key))
     await wander(service, actor, 6)
     await service.play.undo(actor, 2)
@@ -78,7 +78,7 @@ async def dailies(service, clock):
         await service.daily.open(actor, DAILY.key)
         await wander(service, actor, 4)
     await service.play.undo(slow)
-    await service.assist.hint(slow)
+    await service.assist.hint(slow, agreed=True)
     await service.preferences.forget(gone.player)
     await service.preferences.change(slow.player, partial(replace, deck="high-contrast", private=True))
     async with service.daily.sharing(saved, GUILD + 2):
@@ -99,15 +99,15 @@ async def dailies(service, clock):
     await wander(service, winner, 4)
     await service.play.undo(winner)
     await service.together.open(slow, GUILD + 2)
-    await service.play.resign(slow)
+    await service.play.resign(slow, agreed=True)
     await service.dealer.stock_one(DAILY)
-    duel = await service.race_starts.start(
+    duel, _ = await service.race_starts.start(
         winner, Venue(GUILD + 2, "de", True), Terms(DAILY.key, slow.player)
     )
     for actor in (winner, slow):
         await service.races.join(actor, duel.id)
         await wander(service, actor, 3)
-        await service.play.resign(actor)
+        await service.play.resign(actor, agreed=True)
     await service.races.standings(duel.id)
     await service.dealer.stock_one(DAILY)
     post = partial(replace, post_channel=GUILD + 1, post_keys=(DAILY.key,), public_channels=(GUILD + 2,))

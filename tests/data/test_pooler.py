@@ -13,6 +13,7 @@ from data.admin.connections import is_in_use, is_pooled, snapshot
 from data.admin.copy import copy_database
 from data.admin.migrate import open_database
 from data.location import Location
+from patience.messages import ENGLISH
 from tests.data.stores import ADD_A_COLUMN, FORMATS, dump, next_release, sample_at, service_on, start_and_stop
 from tests.support.pgbouncer import pooled_url
 from tests.support.postgres import postgres_url
@@ -45,7 +46,9 @@ async def test_two_processes_play_the_same_games_and_lose_no_move(url):
     async with service_on(url) as one, service_on(url) as other:
         players = [Actor(number, None) for number in range(1, 5)]
         await asyncio.gather(*(one.lobby.new(actor, NewGame("spider1", 1)) for actor in players))
-        await asyncio.gather(*(s.play.typed(actor, "deal") for actor in players for s in (one, other) * 2))
+        await asyncio.gather(
+            *(s.play.typed(actor, "deal", ENGLISH) for actor in players for s in (one, other) * 2)
+        )
         for actor in players:
             assert (await other.play.board(actor)).saved.session.actions == 4
 

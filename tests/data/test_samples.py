@@ -7,7 +7,7 @@ from datetime import datetime
 
 import pytest
 
-from bot.core.board import Actor, Moderator, Ref
+from bot.core.board import Actor, Ref
 from bot.core.lobby import NewGame
 from data.schema import metadata
 from patience.games import GAMES
@@ -60,7 +60,7 @@ async def test_a_sample_opens_whole_and_plays_on(engine, number, tmp_path):
         assert await describe(service) == record["games"]
         for game in record["games"]:
             check = look_back if game["ending"] else play_on
-            await check(service, Moderator(game["player_id"]), game)
+            await check(service, Actor(game["player_id"], is_moderator=True), game)
         assert (await service.lobby.new(Actor(1), NewGame(DAILY.key, winnable=True))).saved.par
         assert (await service.daily.open(Actor(1), DAILY.key)).saved.par
 

@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from bot.core.board import Actor, Outdated, Ref
+from bot.core.board import Actor, Ref
 from bot.core.lobby import NewGame
 from data.errors import SaveConflict
 from data.queries import games
@@ -80,7 +80,7 @@ async def test_one_revision_tapped_through_two_pools_at_once_plays_once(engine, 
         ref = (await one.lobby.new(PLAYER, NewGame("spider1", deal=1))).ref
         taps = (service.play.move(PLAYER, DEAL, ref) for service in (one, other) * 4)
         answers = await asyncio.gather(*taps, return_exceptions=True)
-        assert sum(isinstance(answer, Outdated) for answer in answers) == 7
+        assert sum(answer.outdated for answer in answers) == 7
         assert (await other.play.board(PLAYER)).ref == Ref(ref.game, ref.revision + 1)
 
 

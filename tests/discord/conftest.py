@@ -17,6 +17,7 @@ from bot.preview.standin.protocol import LOADING
 from bot.workers import board_jobs
 from tests.loopback import openapi
 from tests.loopback.fake_discord import FakeDiscord
+from tests.support import board_words
 from tests.support.discord_limits import too_long_in_translation
 from tests.support.in_process import Bot
 from tests.support.pseudo import PSEUDO, english_in, words_of
@@ -124,6 +125,7 @@ def watched(_bodies_are_validated, replies_made):
             assert not untranslatable(replies_made, fake), (
                 "make these whole messages: see patience/messages.py"
             )
+            assert not [fault for _, reply in replies_made for fault in board_words.faults(reply)]
             assert not too_long_in_translation(reply for _, reply in replies_made)
             if _bodies_are_validated:
                 assert fake.invalid_requests() == []

@@ -58,12 +58,10 @@ async def test_a_winning_board_stays_in_the_channel(bot):
     assert [seen.id for seen in bot.messages()] == [won.id, new.id]
 
 
-async def test_only_a_first_game_comes_with_three_lines_on_how_to_play(ann):
-    _, goal, moving, help_ = (await ann.slash("new")).text.splitlines()
-    assert (
-        "eight runs" in goal and "`/move 3 7`" in moving and help_.startswith("/hint suggests a move, /undo")
-    )
-    assert (await ann.slash("new")).text == "<@1> · Spider, 4 suits"
+async def test_a_newcomer_is_told_how_to_play_until_they_have_moved(ann):
+    _, told = (await ann.slash("new")).text.splitlines()
+    assert "eight runs" in told and "Tap a move" in told and told in (await ann.slash("board")).text
+    assert (await ann.tap("Deal")).text == "<@1> · Spider, 4 suits"
 
 
 async def test_settings_make_boards_private_and_public_again(bot, ann):
@@ -75,7 +73,7 @@ async def test_settings_make_boards_private_and_public_again(bot, ann):
     await ann.tap("Undo")
     await ann.tap("Start new game", await ann.slash("new"))
     await ann.slash("hint")
-    await ann.slash("resign")
+    await ann.resign()
     for name in ("replay", "stats", "leaderboard"):
         await ann.slash(name)
     assert all(seen.private for seen in bot.messages())
@@ -142,14 +140,15 @@ async def test_a_board_that_cant_be_drawn_stays_readable_while_choosing(ann, tro
     first = await ann.slash("new", deal=1)
     assert "1: 5 hidden, 8♥" in first.board and not first.pictures
     assert (await ann.tap("Choose")).board == first.board
-    assert len(trouble.take()) == 1
+    assert len(trouble.take()) == 2
 
 
+@pytest.mark.slow
 async def test_every_games_daily_and_replay_fit_in_a_message(ann, fake):
     for game in GAMES.values():
         assert (await ann.slash("daily", game=game.key)).board.startswith(game.title)
         await ann.slash("hint")
-        await ann.slash("resign")
+        await ann.resign()
         assert game.title in (await ann.tap("Share")).text
         assert fake.files[(await ann.tap("Replay")).pictures[0]["id"]].startswith(b"GIF8")
 
@@ -157,10 +156,10 @@ async def test_every_games_daily_and_replay_fit_in_a_message(ann, fake):
 async def test_a_replay_fits_the_upload_limit_and_offers_other_games(bot, ann, fake):
     await ann.slash("new", game="golf", deal=1)
     await ann.slash("deal")
-    await ann.slash("resign")
+    await ann.resign()
     await ann.slash("new", game="fortythieves", deal=1)
     await ann.move(",".join(["deal"] * 12))
-    await ann.slash("resign")
+    await ann.resign()
     whole = await ann.slash("replay")
     assert not whole.private and "Replay: Forty Thieves" in whole.text
     fake.store.upload_limit = whole.pictures[0]["size"] - 1
@@ -171,10 +170,10 @@ async def test_a_replay_fits_the_upload_limit_and_offers_other_games(bot, ann, f
 async def test_an_edit_that_arrives_after_a_newer_one_is_put_right(ann, fake):
     board = await ann.slash("new", deal=1)
     late = fake.inject("callback", hang=True)
-    first = await ann.press("Deal (5)", board)
+    first = await ann.press("Deal", board)
     await until(lambda: late.hits)
-    assert "played nothing" in (await ann.tap("Deal (5)", board)).text
-    newest = await ann.tap("Deal (4)")
+    assert "played nothing" in (await ann.tap("Deal", board)).text
+    newest = await ann.tap("Deal")
     late.release()
     await ann.hear(first)
     assert Seen(fake.messages[board.id]).board == newest.board != ann.replies[0].board

@@ -8,7 +8,6 @@ import pytest
 from bot.preview.standin.protocol import APP_ID, ENTRY_POINT, MANAGE_SERVER
 from tests.loopback import openapi
 from tests.support.service import ONE_FROM_WINNING
-from tests.support.validation import invalid_requests
 
 OPTIONS = {
     "new": ["game", "deal", "winnable", "difficulty"],
@@ -43,11 +42,11 @@ async def test_the_commands_are_the_published_ones_and_work_everywhere(bot, fake
 @pytest.mark.skipif(not openapi.SPEC.exists(), reason="Discord's OpenAPI description is absent")
 async def test_the_check_that_ends_each_test_finds_a_bad_button_among_good_ones(ann, fake):
     await ann.slash("new", deal=1)
-    assert invalid_requests(fake) == []
-    button = fake.requests[-1].body["data"]["components"][1]["components"][2]
+    assert fake.invalid_requests() == []
+    button = fake.requests[-1].body["data"]["components"][-1]["components"][2]
     for field, bad in (("style", 99), ("custom_id", "x" * 101)):
         good, button[field] = button[field], bad
-        assert len(invalid_requests(fake)) == len(invalid_requests(fake)) == 1
+        assert len(fake.invalid_requests()) == len(fake.invalid_requests()) == 1
         button[field] = good
 
 
@@ -124,7 +123,7 @@ async def test_bad_input_gets_a_private_reason_and_changes_nothing(bot, ann):
         await ann.slash(name, **options)
         assert reason in ann.replies[-1].text and ann.replies[-1].private
     assert [seen.id for seen in bot.messages() if not seen.private] == [board.id]
-    assert "moves 1" in (await ann.tap("8", board)).headline
+    assert "moves 1" in (await ann.tap("7♥→1", board)).headline
 
 
 async def test_without_a_game_each_command_says_how_to_get_one(ann):

@@ -3,7 +3,8 @@
 import re
 from datetime import UTC, datetime
 
-from bot.core.words.help import COST_OF_A_HINT
+import pytest
+
 from tests.support.player import Player
 from tests.support.process import BotProcess
 from tests.support.service import ONE_FROM_LOSING, ONE_FROM_WINNING, set_daily
@@ -19,7 +20,7 @@ async def test_two_servers_and_a_dm_get_one_private_deal_and_one_attempt(bot):
     await bot.player(1).slash("deal")
     await bot.player(1).slash("restart")
     assert "score 499" in (await bot.player(1, None).slash("daily")).headline
-    await bot.player(1, 400).slash("resign")
+    await bot.player(1, 400).resign()
     assert " · lost · " in (await bot.player(1).slash("daily")).headline
 
 
@@ -41,7 +42,7 @@ async def test_a_dailys_boards_are_private_whatever_asks_for_them(bot, ann):
     await ann.move("deal, 1 1")
     for label in ("Choose", "Cancel", "Hint", "Undo"):
         await ann.tap(label)
-    await ann.slash("resign")
+    await ann.resign()
     await ann.tap("Replay")
     for name in ("board", "daily", "replay", "review"):
         await ann.slash(name)
@@ -51,11 +52,10 @@ async def test_a_dailys_boards_are_private_whatever_asks_for_them(bot, ann):
 async def test_an_old_public_board_during_a_daily_goes_on_with_its_own_game(bot, ann):
     old = await ann.slash("new", deal=1)
     daily = await ann.slash("daily")
-    for label in ("8", "Deal (5)"):  # the second is out of date
+    for label in ("7♥→1", "Deal"):  # the second is out of date
         seen = await ann.tap(label, old)
         assert seen.id == old.id and seen.headline.startswith("Spider, 4 suits · playing · score 499")
-        assert "/resume" in seen.text
-    assert (await ann.slash("board")).board == daily.board
+    assert (await ann.slash("daily")).board == daily.board
     resumed = await ann.slash("resume")
     assert resumed.board == seen.board and [seen.id for seen in bot.public_boards()] == [resumed.id]
 
@@ -63,7 +63,7 @@ async def test_an_old_public_board_during_a_daily_goes_on_with_its_own_game(bot,
 async def test_buttons_that_leave_a_daily_answer_with_a_new_public_message(bot, ann):
     own = await ann.slash("new", deal=1)
     await ann.slash("daily")
-    over = await ann.slash("resign")
+    over = await ann.resign()
     back = await ann.tap("My own game", over)
     assert back.board == own.board and not back.private and back.id != over.id
     assert not (await ann.tap("New game", over)).private
@@ -98,24 +98,22 @@ async def test_share_posts_once_however_often_it_is_tapped(bot, ann):
     assert again.private and "already" in again.text
 
 
-async def test_what_a_hint_costs_is_said_before_a_daily_and_with_a_ranked_games_first_hint(bot, ann):
-    await set_daily(bot.service)
-    assert COST_OF_A_HINT in (await ann.slash("daily")).text
-    assert COST_OF_A_HINT not in (await ann.move("1 3 2")).text
+async def test_what_a_hint_costs_is_said_once_with_a_ranked_games_first_hint(bot, ann):
+    cost = "a win with a hint counts as played"
     await ann.slash("new", deal=1)
-    assert COST_OF_A_HINT not in (await ann.tap("Hint")).text
-    await ann.slash("resign")
-    assert COST_OF_A_HINT not in (await ann.slash("new")).text
-    assert COST_OF_A_HINT in (await ann.tap("Hint")).text
-    assert COST_OF_A_HINT not in (await ann.tap("Hint")).text
-    for command in ("help", "leaderboard"):
-        assert COST_OF_A_HINT in (await ann.slash(command)).text
+    assert cost not in (await ann.tap("Hint")).text
+    await ann.resign()
+    for command in ("help", "leaderboard", "daily", "new"):
+        assert cost not in (await ann.slash(command)).text
+    assert cost in (await ann.tap("Hint")).text
+    await ann.tap("Yes, hint")
+    assert cost not in (await ann.tap("Hint")).text
 
 
 async def test_a_stuck_daily_says_how_to_end_it_and_can_then_be_shared(bot, ann):
     await set_daily(bot.service, ONE_FROM_LOSING)
     await ann.slash("daily")
-    assert "resign to end this attempt" in (await ann.tap("10")).text
+    assert "Resign" in (await ann.tap("2♠→9")).enabled
     await ann.tap("Resign")
     await ann.tap("Yes, resign")
     shared = await ann.tap("Share")
@@ -131,7 +129,7 @@ async def test_a_win_after_midnight_keeps_the_streak_but_joins_no_ranking(bot, a
     await ann.tap("Yes, hint")
     bot.clock.advance(seconds=2)
     today = await ann.slash("daily")
-    assert "daily 2026-03-12" in today.text and len(today.rows) == 4
+    assert "daily 2026-03-12" in today.text
     yesterday = await ann.tap("Finish yesterday's")
     assert yesterday.private and f"ranking closed, expires <t:{MIDNIGHT + 86400}:R>" in yesterday.text
     await ann.move("1 2")
@@ -147,7 +145,7 @@ async def test_an_attempt_expires_at_the_end_of_the_next_day(bot, ann):
     await ann.tap("Hint")
     board = await ann.tap("Yes, hint")
     bot.clock.advance(hours=36)
-    seen = await ann.tap("1", board)
+    seen = await ann.tap("3♠→2", board)
     assert "This daily has expired" in seen.text and " · lost · " in seen.headline
     assert "has expired" in (await ann.move("1 2")).text
     assert "Dailies: won 0 of 1" in (await ann.slash("stats")).text
@@ -177,13 +175,14 @@ async def test_forget_asks_first_then_deletes_everything_but_gives_no_second_att
     assert question.private and "are deleted" in (await ann.tap("Delete everything", question)).text
     assert "No finished game" in (await ann.slash("stats")).text
     ranks = (await bob.slash("leaderboard", board="daily")).text
-    assert "` 1` user2" in ranks and "` 2`" not in ranks
-    assert "That game is gone" in (await ann.tap("8", board)).text
+    assert "` 1` user2" in ranks and "user1" not in ranks and "<@1>" not in ranks
+    assert "That game is gone" in (await ann.tap("7♥→1", board)).text
     assert "had your attempt" in (await ann.slash("daily")).text
     bot.clock.advance(days=1)
     assert (await ann.slash("daily")).pictures
 
 
+@pytest.mark.slow
 async def test_hosts_a_day_apart_give_the_same_daily(fake, tmp_path):
     """At any moment, one of these zones has another date than UTC."""
     boards = {}

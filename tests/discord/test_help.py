@@ -33,8 +33,6 @@ async def test_each_game_has_its_pages_and_each_page_fits_a_phone(ann, fake):
         assert all(f"/{name}" in text for name in fake.commands.keys() - {"help"})
 
 
-async def test_help_names_choose_only_where_the_keypad_has_it(ann):
-    for key in ("tripeaks", "golf", "freecell"):
-        board = await ann.slash("new", game=key, deal=1)
-        moves = await ann.tap("Moves", await ann.slash("help"))
-        assert ("Choose" in moves.text) == ("Choose" in board.labels)
+async def test_help_says_what_the_buttons_and_their_colour_mean(ann):
+    moves = await ann.tap("Moves", await ann.slash("help"))
+    assert "Green" in moves.text and "Choose" in moves.text

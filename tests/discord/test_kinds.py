@@ -6,18 +6,18 @@ import pytest
 from sqlalchemy import update
 
 from bot.core.board import Actor, Ref
-from bot.core.lobby import make_current
+from bot.core.current import enter_game
 from bot.core.taps import Action, Tap
 from data import schema
 from data.kinds import KINDS, Origin
-from data.queries import games, players, shared_games
+from data.queries import games, shared_games
 from data.queries.shared_games import SharedGame
 from data.records import SavedGame
 from patience.games import GAMES
+from patience.puzzles import Goal, Puzzle
 from patience.session import Session
-from patience.state import DEAL
+from patience.state import DEAL, Move
 from tests.loopback.fake_discord import GUILD
-from tests.support.races import stock
 from tests.support.service import ONE_FROM_LOSING, ONE_FROM_WINNING, position
 
 SET_PIECES = [Origin.LESSON, Origin.SECOND_TRY, Origin.PUZZLE, Origin.DAILY_PUZZLE]
@@ -28,11 +28,13 @@ async def seated_at(bot, player, origin, cards):
     now, session = bot.clock(), Session.begin(GAMES["spider1"], position(cards))
     saved = SavedGame(games.new_id(now), player.id, None, origin, session, now)
     saved.private = not saved.kind.anyone_plays
+    if origin in (Origin.PUZZLE, Origin.DAILY_PUZZLE):
+        saved.puzzle = Puzzle(saved.game, saved.start, Goal.RUN, (Move(0, 1, 3),))
     async with bot.service.database.write() as connection:
         await games.add(connection, saved)
         if saved.kind.anyone_plays:
             await shared_games.add(connection, SharedGame(saved.id, 1, None, now))
-        await make_current(connection, await players.load(connection, player.id), saved)
+        await enter_game(bot.service.core, connection, Actor(player.id), saved)
     return saved.id
 
 
@@ -55,30 +57,13 @@ async def test_a_review_neither_ends_nor_peeks_at_a_game_outside_the_players_his
 async def test_a_set_pieces_replay_is_never_public(bot, ann, origin):
     game = await seated_at(bot, ann, origin, ONE_FROM_WINNING)
     won = await ann.move("1 2")
-    assert (await bot.service.history.past_game(Actor(ann.id), game)).spoils and won.private
-
-
-async def test_a_move_meant_for_a_shared_game_that_another_has_ended_isnt_played_in_ones_own(bot, ann):
-    bob = await bot.seat(ONE_FROM_WINNING, 2)
-    await stock(bot.service)
-    for player in (ann, bob):
-        await player.slash("together", game="spider1")
-    await ann.move("1 2")
-    assert "/resume goes back" in (await bob.move("1 3")).text
-    assert "moves 0" in (await bob.slash("resume")).headline
-
-
-@pytest.mark.parametrize("command", ["learn", "together"])
-async def test_after_a_game_that_left_no_trace_the_player_is_told_of_their_own(ann, command):
-    await ann.slash("new", deal=1)
-    await ann.slash(command)
-    await ann.slash("resign")
-    assert "/resume goes back" in (await ann.slash("board")).text
+    replay = await ann.forge(won, str(Tap(Action.REPLAY, ann.id, game)))
+    assert replay.pictures[0]["filename"] == "replay.gif" and replay.private
 
 
 async def test_a_newcomer_whose_first_game_is_a_race_isnt_sent_to_its_missing_hints(ann):
     first = await ann.tap("Join", await ann.slash("race"))
-    assert "Tap a key" in first.text and "/hint" not in first.text
+    assert "Tap a move" in first.text and "/hint" not in first.text
 
 
 async def test_an_unreadable_lesson_doesnt_block_the_next(bot, ann):

@@ -5,8 +5,9 @@ from functools import partial
 import pytest
 
 from bot.core.board import Actor
+from bot.core.controls import Button
 from bot.core.taps import Action, Tap, read_tap
-from bot.discord.replies.reply import Button, Reply
+from bot.discord.replies.reply import Reply
 from bot.languages import languages
 from bot.preview.standin.protocol import ADMINISTRATOR, MANAGE_SERVER, components_in
 from patience.messages import msg
@@ -49,7 +50,9 @@ async def explore(player, tried):
                 await explore(player, tried)
 
 
-async def test_every_command_and_every_button_that_it_leads_to_is_translated(pseudo_is_russian, bot, fake):
+async def test_every_command_and_every_button_that_it_leads_to_is_translated(
+    pseudo_is_russian, bot, fake, trouble
+):
     speak(fake, "ru", "ru")
     await set_daily(bot.service)
     admin, tried = bot.player(1, permissions=ADMINISTRATOR), set()
@@ -66,6 +69,7 @@ async def test_every_command_and_every_button_that_it_leads_to_is_translated(pse
         await admin.slash(name, **options)
         await explore(admin, tried)
     assert len(tried) > 25
+    assert set(trouble.take()) <= {10008}  # it also taps boards that newer ones have removed
 
 
 @pytest.mark.parametrize(("player", "server"), [("ru", "en-US"), ("ja", "ru")])
@@ -143,7 +147,7 @@ async def test_a_server_chooses_the_language_of_posts_and_shared_boards_only(bot
     page = await admin.tap("More…", await admin.slash("server"))
     page = await admin.select(page, "Language of posts and shared boards", "Español")
     assert "Back" in page.labels
-    assert "robos restantes" in (await ann.tap("Сдать (16)")).headline
+    assert "robos restantes" in (await ann.tap("Сдать")).headline
     assert "deals left" in (await ann.slash("new", deal=1)).headline
     bot.clock.advance(days=1)
     await bot.client.poster.post_what_is_due()

@@ -29,11 +29,12 @@ async def results(bot):
 async def test_a_first_board_states_the_rule_and_offers_the_ways_in(ann):
     first = await ann.slash("new")
     assert "Spider, 4 suits" in first.headline and "any card one rank higher" in first.text
-    assert {"Learn to play", "One suit"} <= set(first.enabled)
+    assert "Learn to play" in first.enabled
     assert [option["value"] for option in first.menus["Another game"]["options"]] == list(GAMES)
-    assert "Spider, 1 suit" in (await ann.tap("One suit")).headline
+    for label in ("Choose", "Cancel"):
+        assert "Learn to play" in (await ann.tap(label)).enabled
     golf = await ann.select(ann.last_board, "Another game", "Golf")
-    assert "one rank above or below" in golf.text and "One suit" not in golf.labels
+    assert "one rank above or below" in golf.text
     lesson = await ann.tap("Learn to play")
     assert lesson.private and "Golf · lesson" in lesson.text
     assert "Learn to play" not in (await ann.slash("new")).labels
@@ -48,7 +49,7 @@ async def test_any_first_game_offers_its_lesson(ann, key):
 async def test_a_first_new_after_a_daily_still_has_the_offers(bot, ann):
     await set_daily(bot.service)
     await ann.slash("daily")
-    assert "One suit" in (await ann.slash("new")).enabled
+    assert "Learn to play" in (await ann.slash("new")).enabled
 
 
 async def test_only_the_first_game_is_free_to_leave(bot, ann):
@@ -107,7 +108,7 @@ async def test_a_double_tap_on_next_leaves_a_board_that_plays(bot, ann):
     done = await tap_through(bot, ann, lessons()["spider4"].exercises[0])
     second = await ann.tap("Next", done)
     await ann.tap("Next", done)
-    assert "You turned" in (await ann.tap("2", second)).text
+    assert "You turned" in (await ann.tap("8♠→9", second)).text
 
 
 async def test_a_win_gives_the_time_without_breaks_the_personal_best_and_the_next_game(bot, ann):
@@ -117,7 +118,6 @@ async def test_a_win_gives_the_time_without_breaks_the_personal_best_and_the_nex
     bot.clock.advance(hours=9)
     won = await ann.move("3 2")
     assert "Time played: 5:20." in won.text and "first win" in won.text and "par" not in won.text
-    assert "Next, try **Spider, 2 suits**" in won.text
     assert "Spider, 2 suits" in (await ann.tap("Try Spider, 2 suits")).headline
     for moves, said in (("1 2", "old best score was 1298"), ("1 3, 3 2", "best is a score of 1299")):
         await ranked(bot.service, ANN, ONE_FROM_WINNING)
@@ -132,3 +132,8 @@ async def test_par_is_explained_and_left_out_where_every_win_is_as_long(bot, ann
     assert "par" not in (await ann.slash("daily", game="golf")).text
     won = await ann.move("1")
     assert "You won" in won.text and "par" not in won.text
+
+
+async def test_learn_starts_with_the_current_games_lesson(ann):
+    await ann.slash("new", game="golf")
+    assert "Golf · lesson" in (await ann.slash("learn")).text

@@ -1,5 +1,7 @@
 """A text of any length fits a message, such as /stats with every game, in a wordy language."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from bot.discord.replies.reply import MAX_CONTENT, MAX_EMBED, Reply
@@ -7,7 +9,7 @@ from patience.messages import ENGLISH
 
 
 def parts(text):
-    fields = Reply(text).for_editing(ENGLISH)
+    fields = Reply(text).for_editing(SimpleNamespace(command_ids={}), ENGLISH)
     content, embed = fields["content"] or "", fields["embed"].description if fields["embed"] else ""
     assert len(content) <= MAX_CONTENT and len(embed) <= MAX_EMBED
     return [part for part in (content, embed) if part]

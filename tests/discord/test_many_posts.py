@@ -36,6 +36,7 @@ def posted_to(fake):
     return sorted(int(post["channel_id"]) for post in fake.posts)
 
 
+@pytest.mark.slow
 async def test_a_pass_stays_under_discords_rate_limit(bot, fake):
     channels = await subscribe(bot, 70)
     await bot.client.poster.post_what_is_due()

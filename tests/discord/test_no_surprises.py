@@ -4,10 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from tests.support.service import ONE_FROM_WINNING, set_daily
+from tests.support.service import ONE_FROM_WINNING
 from tests.support.tables import spider_table
 
-GREEN, BLUE, GREY = 3, 1, 2
 KINGS = ["KS", "KS", "KH", "KH"]
 
 
@@ -15,50 +14,44 @@ def column(seen, number):
     return seen.board.splitlines()[number].partition(": ")[2]
 
 
-def styles(seen, *labels):
-    return [seen.button(label)["style"] for label in labels]
-
-
-async def test_a_key_asks_before_it_pulls_a_card_off_its_run(ann):
+async def test_a_move_that_only_breaks_a_run_is_behind_choose_and_grey(ann):
     await ann.slash("new", game="spider4", deal=3)
-    before = await ann.tap("4")
+    before = await ann.move("4 3")
+    assert column(before, 3).endswith("Q♦ J♦") and not [label for label in before.moves if "J♦→" in label]
+    await ann.tap("Choose")
     asked = await ann.tap("3")
-    assert column(before, 3).endswith("Q♦ J♦") and asked.board == before.board
-    cut, named = (next(label for label in asked.enabled if label.startswith(s)) for s in ("✂", "J♦→"))
-    assert styles(asked, cut, named) == [GREY, GREY] and "✂ takes only a part" in asked.text
-    assert column(await ann.tap(cut), 3).endswith("Q♦")
+    split = next(label for label in asked.moves if "J♦→" in label)
+    assert split not in asked.green and column(await ann.tap(split), 3).endswith("Q♦")
 
 
-async def test_keys_look_like_what_they_do(bot):
-    ann = await bot.seat(spider_table("(AS) 2S", "3H", "AS 6H", "7H", "AH 9S", "10H", "AH QS", *KINGS[:3]))
-    assert styles(ann.last_board, "1", "3", "5", "7") == [GREEN, GREEN, GREY, BLUE]
+async def test_green_is_what_gets_somewhere_and_then_it_is_deal(bot):
+    ann = await bot.seat(spider_table("(QS) 2S", "QS 3H", "AS 6H", "QH 7H", "AH 9S", "QS 10H", *KINGS))
+    assert {"2♠→2", "6♥→4"} <= set(ann.last_board.green) and "9♠→6" not in ann.last_board.green
+    ann = await bot.seat(spider_table("AH 9S", "AS 10H", *KINGS, *KINGS), 2)
+    assert (ann.last_board.moves, ann.last_board.green) == (["9♠→2"], ["Deal"])
 
 
 async def test_a_split_doesnt_crowd_out_the_run_that_turns_a_card(bot):
     ann = await bot.seat(spider_table("(AS) 5S 4S 3S", "5H", "", "AS 9H", "10S", "10S", *KINGS))
-    first = ann.last_board
-    assert first.rows[-1][1] == "1→3" and styles(first, "1", "1→3") == [BLUE, GREEN]
-    asked = await ann.tap("1")
-    assert styles(asked, "→3", "4♠→2") == [GREEN, GREY] and "→2" not in asked.labels
-    assert column(await ann.tap("→3"), 1) == "A♠"
+    assert "5♠→3" in ann.last_board.green and "4♠→2" not in ann.last_board.moves
+    assert column(await ann.tap("5♠→3"), 1) == "A♠"
 
 
 async def test_a_pile_is_carried_and_two_ends_are_swapped_in_one_tap_and_one_undo(bot):
     ann = await bot.seat(spider_table("8H 7S", "8S 7H", "", "AS", "AS", "AH", *KINGS))
     start = ann.last_board
-    assert "⇄ swaps" in start.text
-    swapped = await ann.tap("1⇄2")
+    swapped = await ann.tap("7♠→2, 7♥→1")
     assert [column(swapped, n) for n in (1, 2, 3)] == ["8♥ 7♥", "8♠ 7♠", "empty"]
     assert "score 497 · moves 3" in swapped.headline
     assert (await ann.tap("Undo")).board.splitlines()[1:] == start.board.splitlines()[1:]
     ann = await bot.seat(spider_table("AS 8H 7S", "9H", "", "AS", "AH", "AH", *KINGS), 2)
-    assert column(await ann.tap("1⇉2"), 2) == "9♥ 8♥ 7♠"
+    assert column(await ann.tap("8♥→2"), 2) == "9♥ 8♥ 7♠"
 
 
 @pytest.mark.parametrize("typed", [False, True])
 async def test_a_deal_that_is_refused_offers_to_fill_the_spaces(bot, typed):
     ann = await bot.seat(spider_table("AS 8H", "AS 3H", "", "", "AH", "AH", *KINGS))
-    offer = await (ann.slash("deal") if typed else ann.tap("Deal (1)"))
+    offer = await (ann.slash("deal") if typed else ann.tap("Deal"))
     assert offer.private and "8♥ from column 1 to column 3" in offer.text and "Cancel" in offer.labels
     await ann.tap("Fill and deal", offer)
     assert "score 498 · moves 2 · deals left 0" in ann.last_board.headline
@@ -91,7 +84,7 @@ async def test_one_button_deals_until_something_plays(bot, ann, bob, key):
 async def test_the_first_hint_of_a_ranked_game_asks(bot, ann, start, typed):
     await ann.slash(start)
     asked = await (ann.slash("hint") if typed else ann.tap("Hint"))
-    assert "counts as played" in asked.text and asked.rows[-1] == ["Cancel", "Yes, hint"]
+    assert "counts as played" in asked.text and asked.rows[-2][:2] == ["Cancel", "Yes, hint"]
     await ann.tap("Cancel")
     assert not (await bot.stored(ann)).saved.session.hints
     await ann.tap("Hint")
@@ -101,7 +94,7 @@ async def test_the_first_hint_of_a_ranked_game_asks(bot, ann, start, typed):
 
 async def test_so_does_a_finish_that_counts_as_one(bot, ann):
     await ann.slash("new", game="freecell")
-    assert (await ann.slash("finish")).rows[-1] == ["Cancel", "Yes, finish"]
+    assert (await ann.slash("finish")).rows[-2][:2] == ["Cancel", "Yes, finish"]
     assert not (await bot.stored(ann)).saved.session.started
 
 
@@ -129,23 +122,10 @@ async def test_a_game_resigned_before_it_starts_isnt_shown_as_lost(ann):
     assert "doesn't count" in seen.text and "lost" not in seen.text + seen.board
 
 
-@pytest.mark.parametrize("command", [{"name": "move", "move": "8 1"}, {"name": "deal"}, {"name": "board"}])
-async def test_once_a_daily_is_over_typed_moves_go_to_the_players_own_game(bot, ann, command):
-    await set_daily(bot.service)
-    await ann.slash("new", game="spider4", deal=1)
-    await ann.slash("daily")
-    await ann.move("1 2")
-    for risky in ("resign", "restart", "undo"):  # these may have been meant for the daily
-        assert "That game is over" in (await ann.slash(risky)).text
-    seen = await ann.slash(**command)
-    assert seen.headline.startswith("Spider, 4 suits · playing") and "other game" not in seen.text
-    assert (await ann.slash("board")).board == seen.board
-
-
-async def test_freecell_plays_a_natural_move_and_asks_before_it_fills_a_cell(bot):
+async def test_in_freecell_a_build_is_green_and_filling_a_cell_isnt(bot):
     ann = await bot.seat("game: freecell\n1: KS JH QH\n2: QS KC\n3: JS JC QD KH\n4: JD QC KD")
-    assert styles(ann.last_board, "1", "2") == [GREEN, BLUE]
-    assert column(await ann.tap("1"), 2) == "Q♠ K♣ Q♥"
+    assert "Q♥→2" in ann.last_board.green and not [label for label in ann.last_board.green if "→A" in label]
+    assert column(await ann.tap("Q♥→2"), 2) == "Q♠ K♣ Q♥"
 
 
 async def test_scorpion_names_the_king_that_would_fill_a_space(bot):

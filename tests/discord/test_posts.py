@@ -171,6 +171,7 @@ async def test_a_restart_during_the_post_never_doubles_it(bot, fake, admin, arri
     assert len(await posts(bot)) == expected
 
 
+@pytest.mark.slow
 async def test_the_running_bot_posts_by_itself_and_only_once_though_killed_while_it_does(fake, tmp_path):
     fault = fake.inject("post", hang=True, after=True)
     async with BotProcess(fake, tmp_path) as bot:

@@ -50,7 +50,7 @@ async def test_a_puzzle_is_private_and_solving_it_on_the_keypad_raises_the_ratin
     first = await ann.slash("puzzle")
     puzzle = await puzzle_of(bot, ann)
     assert first.private and first.board and puzzle.task in first.text
-    assert first.rows[-2] == ["Undo", "Restart", "Solution"]
+    assert first.rows[-1] == ["Undo", "Restart", "Solution"]
     state = puzzle.start
     for move in puzzle.solution:
         done = await ann.tap_move(puzzle.game, state.view, move)
@@ -94,7 +94,7 @@ async def test_a_puzzle_takes_no_deal_no_hint_and_no_move_too_many(bot, ann):
     *line, extra = map(puzzle.game.move_text, next(astray(puzzle, puzzle.start, len(puzzle.solution) + 1)))
     out = await ann.move(", ".join(line))
     assert "didn't do it" in out.text and rating(out) < rating(first)
-    assert out.enabled == ["Undo", "Restart", "Solution", "Next puzzle"]
+    assert out.enabled == ["Next puzzle", "Undo", "Restart", "Solution"]
     assert "used up" in (await ann.move(extra)).text
     await ann.tap("Restart")
     assert "Solved!" in (await solve(bot, ann)).text

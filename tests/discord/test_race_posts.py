@@ -7,6 +7,7 @@ import pytest
 from bot.core.board import Actor
 from bot.discord.replies import responder
 from bot.features.races.starts import Venue
+from patience.messages import ENGLISH
 from tests.loopback.fake_discord import GUILD
 from tests.support.races import now_shown, stock
 from tests.support.service import ONE_FROM_WINNING, ranked
@@ -27,7 +28,7 @@ async def racing(bot, post, *players):
         await bot.service.races.join(
             Actor(player, GUILD), int(post.button("Join")["custom_id"].split(":")[3])
         )
-        await bot.service.play.typed(Actor(player), "1 3")
+        await bot.service.play.typed(Actor(player), "1 3", ENGLISH)
 
 
 async def test_the_moves_of_25_players_are_one_edit_and_no_change_is_none(bot, fake, post):
@@ -87,7 +88,7 @@ async def test_a_deleted_post_is_tried_once_and_its_race_still_closes(bot, fake,
 
 async def test_an_edit_on_its_way_doesnt_overwrite_the_podium(bot, fake, post, ann):
     await racing(bot, post, 2)
-    await bot.service.play.typed(Actor(2), "3 2")
+    await bot.service.play.typed(Actor(2), "3 2", ENGLISH)
     fake.latency = 0.05
     await asyncio.gather(bot.client.race_posts.catch_up(), ann.tap("Close", post))
     assert "Rematch" in (await now_shown(bot, post)).labels

@@ -9,6 +9,7 @@ import pytest
 from bot.core.board import Actor
 from bot.core.taps import read_tap
 from bot.discord.replies import responder
+from patience.messages import ENGLISH
 from tests.loopback.fake_discord import GUILD
 from tests.support.races import now_shown, stock
 from tests.support.service import ONE_FROM_WINNING, ranked
@@ -33,7 +34,13 @@ def cleo(bot):
 async def play(player, post, *moves):
     seen = await player.tap("Join", post)
     for move in moves:
-        seen = await (player.slash(move) if move.isalpha() else player.move(move))
+        seen = await (
+            player.resign()
+            if move == "resign"
+            else player.slash(move)
+            if move.isalpha()
+            else player.move(move)
+        )
     return seen
 
 
@@ -70,7 +77,7 @@ async def test_each_has_one_attempt_which_join_goes_back_to_and_resume_leaves(st
     assert (await ann.slash("resume")).board == own.board
     assert (await play(ann, post)).board == moved.board
     assert "no hints" in (await ann.slash("hint")).text and "Hint" not in moved.enabled
-    await ann.slash("resign")
+    await ann.resign()
     assert " · lost · " in (await play(ann, post)).headline
 
 
@@ -108,7 +115,7 @@ async def test_it_closes_by_the_clock_and_then_offers_the_replay_and_one_rematch
     assert (
         "The winner is **user1**" in closed.text and "got to 7/8" in closed.text and len(places(closed)) == 3
     )
-    assert "Final place: **2** of 3" in (await bob.tap("3", going)).text
+    assert "Final place: **2** of 3" in (await bob.tap("3♠→2", going)).text
     await cleo.tap("Join", post)
     assert "has closed" in cleo.replies[-1].text and cleo.replies[-1].private
     replay = await bob.tap("Winner's replay", closed)
@@ -182,7 +189,7 @@ async def test_a_large_field_fits_in_stats_and_the_reader_finds_their_own_record
     race = read_tap(post.button("Join")["custom_id"]).game
     for number in range(1, 26):
         await bot.service.races.join(Actor(number, GUILD), race)
-    await bot.service.play.typed(Actor(25), "1 3")
+    await bot.service.play.typed(Actor(25), "1 3", ENGLISH)
     assert places(await ann.tap("Standings", post))[:2] == [("1", "<@25>"), ("2", "<@1>")]
     await bot.service.races.close(Actor(1), race)
     text = (await bot.player(25).slash("stats", player=1)).text
@@ -209,7 +216,7 @@ async def test_a_challenge_is_a_race_on_a_won_deal_and_says_how_it_was_won(bot, 
     first = await ann.slash("board")
     await bot.service.preferences.change(1, lambda player: replace(player, private=True))
     if hinted:
-        await bot.service.assist.hint(Actor(1))
+        await bot.service.assist.hint(Actor(1), agreed=True)
     won = await ann.move("1 3, 3 2")
     post = await ann.tap("Challenge", won)
     assert not post.private and "in 2 moves" in post.text and places(post) == [("1", "user1")]

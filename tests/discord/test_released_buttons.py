@@ -1,6 +1,7 @@
 """A database that f45f29d made, and buttons that it sent, with the board that it gave for each tap."""
 
 import json
+import re
 import shutil
 from datetime import datetime
 from pathlib import Path
@@ -20,4 +21,5 @@ async def test_its_buttons_play_as_they_did(fake, tmp_path, unhurried):
             player = bot.player(game["player"])
             message = await player.slash("board")
             for tap in game["taps"]:
-                assert (await player.forge(message, tap["id"])).board == tap["board"]
+                message = await player.forge(message, tap["id"])
+                assert re.sub(" · chosen .*", "", message.board) == tap["board"]

@@ -6,7 +6,8 @@ from dataclasses import replace
 import pytest
 
 from bot.core.board import Actor
-from bot.core.names import plain
+from bot.core.markup import plain
+from patience.messages import ENGLISH
 from tests.discord.test_stats import play, standings
 from tests.support.service import ONE_FROM_LOSING, ranked, set_daily
 
@@ -50,12 +51,12 @@ async def test_any_past_days_ranking_is_whole_and_names_each_outcome(bot, ann):
     await set_daily(bot.service)
     await daily(ann)
     await bot.player(2).slash("daily")
-    await bot.service.assist.hint(Actor(2))
+    await bot.service.assist.hint(Actor(2), agreed=True)
     await bot.player(2).move("1 2")
     await bot.player(3).slash("daily")
-    await bot.service.play.resign(Actor(3))
+    await bot.service.play.resign(Actor(3), agreed=True)
     await daily(bot.player(4), "1 3 2")
-    await bot.service.play.resign(Actor(4))
+    await bot.service.play.resign(Actor(4), agreed=True)
     bot.clock.advance(days=2)
     ranks = await ann.slash("leaderboard", date="11 Mar")
     outcomes = re.findall(r"` \d` user(\d) · (.*?) ·", ranks.text)
@@ -76,7 +77,7 @@ async def test_a_streak_is_one_number_wherever_it_is_shown(bot, ann):
     for where in (200, 400, None):
         await next_day(bot)
         await bot.player(1, where).slash("daily")
-        await bot.service.assist.hint(Actor(1))
+        await bot.service.assist.hint(Actor(1), agreed=True)
         end = await ann.move("1 2")
     assert "streak 3 days" in end.text and "streak 3" in (await ann.tap("Share")).text
     for guild in (200, 400):
@@ -162,7 +163,7 @@ async def test_a_month_with_every_day_won_is_marked(bot, ann):
         await next_day(bot)
         if day != 9:
             await bot.service.daily.open(Actor(1, 200))
-            await bot.service.play.typed(Actor(1), "1 2")
+            await bot.service.play.typed(Actor(1), "1 2", ENGLISH)
     assert "Every day won" not in (await ann.slash("stats")).text
     await ann.slash("daily", date="9 feb")
     await ann.move("1 2")
@@ -172,7 +173,7 @@ async def test_a_month_with_every_day_won_is_marked(bot, ann):
 async def test_a_share_keeps_to_the_servers_channels_and_posts_once_across_a_restart(bot, ann):
     await set_daily(bot.service, ONE_FROM_LOSING)
     await daily(ann, "10 9")
-    await bot.service.play.resign(Actor(1))
+    await bot.service.play.resign(Actor(1), agreed=True)
     over = await ann.slash("daily")
     await bot.service.servers.change(200, lambda server: replace(server, public_channels=(301,)))
     assert (await ann.tap("Share", over)).private

@@ -5,6 +5,7 @@ import re
 from bot.core.board import Actor
 from bot.core.lobby import NewGame
 from patience.games import GAMES
+from patience.messages import ENGLISH
 from patience.state import DEAL
 from tests.support.service import ONE_FROM_WINNING, ranked, set_daily
 
@@ -16,8 +17,8 @@ async def play(bot, player, results, guild=200):
         bot.clock.advance(seconds=1)
         await ranked(service, actor, ONE_FROM_WINNING)
         if result != "w":
-            await service.assist.hint(actor)
-        await (service.play.resign(actor) if result == "l" else service.play.typed(actor, "1 2"))
+            await service.assist.hint(actor, agreed=True)
+        await (service.play.resign(actor) if result == "l" else service.play.typed(actor, "1 2", ENGLISH))
 
 
 def standings(seen):
@@ -158,7 +159,7 @@ async def test_no_name_can_format_link_mention_or_break_a_line(bot, fake):
     for number, name in enumerate(names, 1):
         fake.names[number], player = name, bot.player(number)
         await player.slash("daily")
-        await player.tap("1")
+        await player.tap("3♠→2")
         for seen in (await player.tap("Share"), await player.slash("stats", player=number)):
             assert f"<@{number}>" in seen.text and name not in seen.text
     ranks = await player.slash("leaderboard", board="daily")

@@ -30,8 +30,8 @@ def test_no_published_action_is_renamed_or_left_without_a_handler():
         ("s1:move:1:{game}:0:0:2:1", None, "3: 7♠"),
         ("s1:super:1:{game}:0:0:1:3", None, "2: 10♠ 9♠ 8♥ 7♠"),
         ("s1:offer:1:{game}:0:0:1:3", None, "2: 10♠ 9♠ 8♥ 7♠"),
-        ("s1:pick:1:{game}:0:0", None, "'⇉2'"),
-        ("s1:pick:1:{game}:0:0:1", None, "'9♠⇉2'"),
+        ("s1:pick:1:{game}:0:0", None, "'9♠→2'"),
+        ("s1:pick:1:{game}:0:0:1", None, "'9♠→2'"),
         ("s1:choose:1:{game}:0", None, "Move from where?"),
         ("s1:cancel:1:{game}:0", None, "'Choose'"),
         ("s1:confirm:1:{game}:0:resign", None, "'Yes, resign'"),
@@ -61,7 +61,7 @@ async def test_a_boards_ids_name_their_owner_game_and_revision(ann):
     await ann.slash("new", deal=1)
     board = await ann.move("8 1")
     ids = {label: board.button(label)["custom_id"].replace(game_of(board), "G") for label in board.labels}
-    assert (ids["4"], ids["3"], ids["Undo"]) == ("s1:move:1:G:1:3:6:1", "s1:none:1:G:1:2", "s1:undo:1:G:1")
+    assert (ids["3♠→7"], ids["Undo"]) == ("s1:move:1:G:1:3:6:1", "s1:undo:1:G:1")
 
 
 def test_a_damaged_id_is_refused_or_read_exactly_as_written():
@@ -122,7 +122,7 @@ async def test_no_id_shows_or_changes_another_players_game(bot, ann, bob):
         ):  # which start his own
             await bob.forge(own, f"s1:{action}:{owner}:{game_of(daily)}:0:9:8:1")
             assert not any(seen.board or seen.pictures for seen in bob.replies), action
-    assert "played nothing" not in (await ann.tap("10", daily)).text
+    assert "played nothing" not in (await ann.tap("2♠→9", daily)).text
 
 
 async def test_random_arguments_are_answered_and_never_put_a_daily_on_a_public_message(ann):

@@ -8,7 +8,7 @@ import pytest
 from bot.discord.replies import responder
 from bot.preview.standin.protocol import MANAGE_MESSAGES
 from data.queries import deals
-from data.records import ProvenDeal
+from data.records import Deal
 from patience.games import GAMES
 from tests.support.service import position
 
@@ -24,7 +24,7 @@ SHUFFLES = "3 5, 5 6"
 @pytest.fixture
 async def board(bot, ann):
     async with bot.service.database.write() as connection:
-        await deals.add_to_stock(connection, GAMES["spider2"], ProvenDeal(position(TWO_RUNS), 2))
+        await deals.add_to_stock(connection, GAMES["spider2"], Deal(position(TWO_RUNS), 2))
     return await ann.slash("together", game="spider2")
 
 
@@ -39,14 +39,14 @@ async def join(*players):
 
 
 async def test_anyone_plays_the_one_board_and_a_win_credits_everyone(bot, board, ann, bob, cleo):
-    assert not board.private and "Anyone here may tap" in board.text
-    after = await bob.tap("1", board)
+    assert not board.private and "Anyone here may play" in board.text
+    after = await bob.tap("3♠→2", board)
     assert after.id == board.id and "Last moves: user2" in after.text
     await join(cleo)
     assert "Last moves: user3 ← user2" in (await cleo.move("3 5")).text
     assert len(bot.public_boards()) == 1
     won = await cleo.move("5 4")
-    assert "user3 · 2 moves (67%) · 1 run\nuser2 · 1 move (33%) · 1 run" in won.text
+    assert "user3 67% (1 run) · user2 33% (1 run)" in won.text
     for name in ("stats", "leaderboard"):
         text = (await cleo.slash(name)).text
         assert "Shared games here: won 1 of 1" in text and "user3" not in text
@@ -56,7 +56,7 @@ async def test_anyone_plays_the_one_board_and_a_win_credits_everyone(bot, board,
 
 
 async def test_of_two_taps_at_once_only_the_first_is_played(bot, board, bob, cleo):
-    taps = [await bob.press("1", board), await cleo.press("3", board)]
+    taps = [await bob.press("3♠→2", board), await cleo.press("2♥→4", board)]
     await asyncio.gather(bob.hear(taps[0]), cleo.hear(taps[1]))
     (shown,) = bot.public_boards()
     assert "moves 1" in shown.headline and "played nothing" in shown.text
@@ -78,12 +78,10 @@ async def test_typed_commands_go_to_it_until_resume_and_from_elsewhere_in_privat
 
 
 async def test_a_players_settings_dont_change_the_board(bot, board, bob):
-    await bot.service.preferences.change(
-        2, lambda p: replace(p, text_only=True, private=True, always_ask=True)
-    )
+    await bot.service.preferences.change(2, lambda p: replace(p, text_only=True, private=True))
     again = await bob.slash("together")
     assert again.pictures and not again.private and again.rows == board.rows
-    assert (await bob.tap("1")).pictures and (await bot.service.preferences.get(2)).text_only
+    assert (await bob.tap("3♠→2")).pictures and (await bot.service.preferences.get(2)).text_only
 
 
 @pytest.mark.parametrize(("command", "done"), [("restart", "moves 0"), ("resign", " · lost · ")])
@@ -92,10 +90,12 @@ async def test_one_person_cant_give_it_up_but_two_can(bot, board, ann, bob, cleo
     await join(bob, cleo)
     for _ in range(2):
         asked = await bob.slash(command)
-        assert done not in asked.headline and "one more player" in asked.text and "Resign" in asked.labels
+        assert done not in asked.headline and f"user2 wants to {command}" in asked.text
     bot.clock.advance(minutes=16)
-    assert done not in (await cleo.slash(command)).headline
-    assert done in (await bob.slash(command)).headline
+    asked = await cleo.slash(command)
+    assert done not in asked.headline
+    agreed = await bob.tap("Agree", asked)
+    assert done in agreed.headline and "Decided by user3 and user2." in agreed.text
 
 
 @pytest.mark.parametrize(("who", "permissions", "hours"), [(1, 0, 0), (2, MANAGE_MESSAGES, 0), (2, 0, 24)])
@@ -125,8 +125,8 @@ async def test_it_outlives_its_starters_forget_and_a_restart(bot, board, ann, bo
     moved = await ann.move("1 2")
     await bot.service.preferences.forget(1)
     await bot.restart()
-    won = await bob.tap("3", moved)
-    assert "a former player · 1 move (50%)" in won.text and "user1" not in won.text
+    won = await bob.tap("2♥→4", moved)
+    assert "a former player 50%" in won.text and "user1" not in won.text
 
 
 async def test_it_keeps_to_the_servers_channels_and_works_without_a_server(bot, ann):
@@ -142,3 +142,29 @@ async def test_a_slow_answer_still_leaves_the_channel_its_board(bot, board, ann,
     await ann.slash(command)
     (shown,) = bot.public_boards()
     assert shown.id != board.id
+
+
+@pytest.mark.parametrize(
+    ("command", "result"),
+    [
+        ({"name": "finish"}, " · won · "),
+        ({"name": "move", "move": "1 2, 3 4"}, " · won · "),
+        ({"name": "move", "move": "3 5, " + ", ".join(["5 6, 6 5"] * 5)}, "moves 11"),
+    ],
+)
+async def test_ending_it_or_outrunning_undo_takes_a_second_player(bot, board, bob, cleo, command, result):
+    await join(bob)
+    for _ in range(2):
+        asked = await bob.slash(**command)
+        assert asked.board == board.board and "user2 wants" in asked.text
+    assert (await bob.tap("Agree", asked)).board == board.board
+    agreed = await cleo.tap("Agree", asked)
+    assert result in agreed.headline and "Decided by user2 and user3." in agreed.text
+    assert ("Decided by" in (await cleo.slash("board")).text) == ("won" in result)
+
+
+async def test_short_lists_dont_add_up_to_more_than_undo_reaches(board, bob):
+    await join(bob)
+    assert "moves 7" in (await bob.move("3 5, " + ", ".join(["5 6, 6 5"] * 3))).headline
+    assert "moves 7" in (await bob.move("5 6, 6 5, 5 6, 6 5")).headline
+    assert "moves 8" in (await bob.move("5 6")).headline

@@ -24,10 +24,10 @@ def uploaded(fake):
 
 @pytest.mark.parametrize("code", WHY)
 async def test_a_refused_board_comes_as_text_with_its_keypad_and_says_why_once(ann, bob, fake, code):
-    pictured = [await bob.slash("new", deal=1), await bob.tap("Deal (5)")]
+    pictured = [await bob.slash("new", deal=1), await bob.tap("Deal")]
     await ann.slash("new", deal=1)
     fault = fake.inject(EVERY_ROUTE, code, uploads=True, times=math.inf)
-    first, second = await ann.slash("board"), await ann.tap("Deal (5)")
+    first, second = await ann.slash("board"), await ann.tap("Deal")
     for text, picture in zip((first, second), pictured, strict=True):
         assert (text.board, text.rows, text.pictures) == (picture.board, picture.rows, [])
     assert WHY[code] in first.text and WHY[code] not in second.text
@@ -39,7 +39,7 @@ async def test_a_refused_board_comes_as_text_with_its_keypad_and_says_why_once(a
 async def test_a_picture_that_is_refused_in_an_edit_takes_the_outdated_one_away(ann, fake):
     before = await ann.slash("new", deal=1)
     fake.inject(EVERY_ROUTE, 20009, uploads=True)
-    after = await ann.tap("Deal (5)")
+    after = await ann.tap("Deal")
     assert after.id == before.id and not after.pictures and "deals left 4" in after.headline
 
 
@@ -76,7 +76,7 @@ async def test_a_slow_upload_gives_way_to_an_acknowledgement_and_ends_in_a_board
     new = await ann.slash("new", deal=1)
     assert new.pictures and not new.private
     assert arrived or ann.interaction.callback["type"] == DEFER_REPLY
-    dealt = await ann.tap("Deal (5)")
+    dealt = await ann.tap("Deal")
     assert dealt.id == new.id and len(dealt.pictures) == 1 and "deals left 4" in dealt.headline
     assert arrived or ann.interaction.callback["type"] == DEFER_UPDATE
     assert (await ann.slash("daily")).private

@@ -36,6 +36,7 @@ async def stuck(bot, player):
     return await player.slash("review")
 
 
+@pytest.mark.slow
 async def test_deals_pass_four_reviews_even_a_daily_that_began_in_the_background(bot, ann, pool, tmp_path):
     reviews = [occupy(pool, tmp_path / "go", Priority.LONG, 100 + n) for n in range(4)]
     upkeep = asyncio.create_task(bot.service.dealer.prepare_next())
@@ -47,6 +48,7 @@ async def test_deals_pass_four_reviews_even_a_daily_that_began_in_the_background
     assert await asyncio.gather(*reviews) == ["told"] * 4
 
 
+@pytest.mark.slow
 async def test_a_slow_daily_says_that_it_is_shuffling_keeps_no_move_out_and_becomes_the_board(
     bot, ann, bob, pool, tmp_path, monkeypatch
 ):
@@ -56,7 +58,7 @@ async def test_a_slow_daily_says_that_it_is_shuffling_keeps_no_move_out_and_beco
     monkeypatch.setattr(responder, "NOTE_SECONDS", -responder.DEFER_AFTER_SECONDS)
     waiting = await ann.send("daily", game="golf")
     await until(lambda: waiting.shown)
-    assert "moves 1" in (await bob.tap("8")).headline
+    assert "moves 1" in (await bob.tap("7♥→1")).headline
     (tmp_path / "go").touch()
     await asyncio.gather(held, ann.hear(waiting))
     note, board = ann.replies

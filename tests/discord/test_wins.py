@@ -1,10 +1,10 @@
 """Whole games, from /new to the win."""
 
 import itertools
+from statistics import fmean
 
 import pytest
 
-from benchmarks.taps import MOST_TAPS_A_MOVE, average, count_taps
 from patience.games import GAMES
 from patience.session import replay
 from patience.state import DEAL
@@ -12,13 +12,29 @@ from tests.support.player import Player
 from tests.support.playing import cases, winning_line
 from tests.support.process import BotProcess
 
+EVERY_DAY = ("spider1", "golf")
 SPIDER_SCORES = {"spider1": 1206, "spider2": 1175, "spider4": 1128}
 
 
+async def taps_for_each_move(player, win):
+    """Win a recorded game by buttons alone."""
+    game, taps = GAMES[win["game"]], []
+    start, moves = winning_line(game)
+    await player.slash("new", game=game.key, deal=win["deal"])
+    for state, move in zip(replay(game, start, moves), moves, strict=False):
+        assert player.last_board.board.splitlines()[1:] == game.board_lines(state.view)
+        before = player.taps
+        await player.tap_move(game, state.view, move)
+        taps.append(player.taps - before)
+    return taps
+
+
 def each_win(name):
-    return pytest.mark.parametrize("win", cases(name), ids=lambda win: win["game"])
+    wins = [pytest.param(w, marks=() if w["game"] in EVERY_DAY else pytest.mark.slow) for w in cases(name)]
+    return pytest.mark.parametrize("win", wins, ids=lambda win: win["game"])
 
 
+@pytest.mark.slow
 async def test_spider_is_won_by_commands_though_the_bot_is_killed_in_each_game(fake, tmp_path):
     wins = cases("wins.json")
     players = [Player(fake, number) for number, _ in enumerate(wins, 1)]
@@ -44,17 +60,17 @@ async def test_spider_is_won_by_commands_though_the_bot_is_killed_in_each_game(f
 
 @each_win("wins.json")
 async def test_spider_is_won_by_buttons_in_one_message_with_few_taps(bot, ann, win):
-    assert average(await count_taps(ann, win)) <= MOST_TAPS_A_MOVE
+    assert fmean(await taps_for_each_move(ann, win)) <= 1.3
     assert f"with a score of {SPIDER_SCORES[win['game']]}. A clean win!" in ann.last_board.text
     onwards = {"spider1": "Try Spider, 2 suits", "spider2": "Try Spider, 4 suits", "spider4": "Try Scorpion"}
-    assert ann.last_board.rows == [["New game", "Stats"], ["Review", "Replay"], [onwards[win["game"]]]]
+    assert ann.last_board.rows == [["New game", "Review", "Stats"], ["Replay", onwards[win["game"]]]]
     assert [len(seen.pictures) for seen in bot.messages()] == [1]
 
 
 @each_win("other_wins.json")
 async def test_each_other_game_is_won_by_buttons(ann, win):
-    counts = await count_taps(ann, win)
-    assert max(counts) <= (1 if win["game"] in ("golf", "tripeaks") else 2)
+    counts = await taps_for_each_move(ann, win)
+    assert max(counts) <= (1 if win["game"] in ("golf", "tripeaks") else 3)
     assert "**You won**" in ann.last_board.text
 
 

@@ -15,12 +15,8 @@ def onward(game, random):
 
 
 def one_tap(game, random):
-    """A legal action that a single tap plays: a move of a column with just one, or else Deal or Undo."""
-    moves = game.here.legal_moves()
-    sources = [source for source, _, _ in moves]
-    # With an empty column, a tap may offer a supermove instead.
-    plain = [move for move in moves if sources.count(move[0]) == 1] if all(game.here.up) else []
-    plain = [move for move in plain if move[2] == game.here.run(move[0])]  # a split may ask
+    """A legal action that a single tap plays: a move of a whole run, or else Deal or Undo."""
+    plain = [move for move in game.here.legal_moves() if move[2] == game.here.run(move[0])]
     if game.here.can_deal() and (not plain or random.random() < 0.05):
         action = DEAL
     else:
@@ -44,8 +40,11 @@ def button(message, label):
 async def send(fake, action, user_id, guild_id, message=None, channel_id=None):
     """A tap goes to `message`, in whichever server that is."""
     if action.tapped_at is not None:
-        label = str(action.args[0] + 1) if action.name == "move" else action.name.title()
-        return await fake.click(message, button(message, label), user_id=user_id)
+        if action.name != "move":
+            return await fake.click(message, button(message, action.name.title()), user_id=user_id)
+        # A crowded position may have the move's button behind Choose, so its id is made from that one's.
+        custom_id = ":".join([button(message, "Choose").replace("choose", "move"), *map(str, action.args)])
+        return await fake.click(message, custom_id, user_id=user_id, force=True)
     if action.name in ("move", "deal"):
         name, options = "move", {"move": typed(action)}
     else:

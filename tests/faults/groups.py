@@ -11,7 +11,7 @@ from bot.preview.standin.protocol import components_in
 from data import schema
 from data.admin.migrate import open_database
 from data.queries import deals
-from data.records import ProvenDeal
+from data.records import Deal
 from patience.games import GAMES
 from tests.faults import actions
 from tests.faults.actions import BOARD, REDO, UNDO, board_on, button
@@ -37,7 +37,7 @@ class Groups:
         database = await open_database(url)
         async with database.write() as connection:
             for number in range(1, count + 1):
-                await deals.add_to_stock(connection, GAMES[KEY], ProvenDeal(GAMES[KEY].numbered(number), 99))
+                await deals.add_to_stock(connection, GAMES[KEY], Deal(GAMES[KEY].numbered(number), 99))
                 self._openings[Game.numbered(KEY, number).text()] = number
         await database.close()
 
@@ -117,7 +117,8 @@ class Groups:
             await player.turn()
         player.ledger.record((BOARD, board_on(await self._tap(post, "Join", user, wanted=board_on))))
         if resigns:
-            await self._slash("resign", {}, user, int(post["guild_id"]), int(post["channel_id"]))
+            asked = await self._slash("resign", {}, user, int(post["guild_id"]), int(post["channel_id"]))
+            await self._tap(asked, "Yes,", user, wanted=board_on)
         return player.ledger.game
 
     def _ledger(self, message):

@@ -7,18 +7,16 @@ from itertools import combinations
 import pytest
 from PIL import ImageDraw
 
-from bot.core.board import Board
-from bot.discord.board.keypad import Keypad
-from bot.discord.board.keypad.questions import QUESTIONS
-from bot.discord.board.keypad.widths import ROW, fits, width
+from bot.core.controls import Button
+from bot.core.questions import asking
+from bot.core.taps import Action
+from bot.discord.board.widths import ROW, fits, width
 from bot.discord.replies.reply import MAX_ALT_TEXT
 from bot.features.rankings.words import RANKINGS
 from bot.languages import languages
-from data.records import Origin, Player, SavedGame
 from patience.advice.grades import Grade, Report
 from patience.games import GAMES
 from patience.messages import msg, plural
-from patience.session import Session
 from patience.state import DEAL, Status
 from render import sprites, status_bar
 from render.board import draw_board
@@ -28,35 +26,26 @@ from render.scene import Deck, Scene
 from render.stats import RateRow, render_stats
 from render.text import board_text
 from scripts import catalogues
-from tests.support.clock import NOON
+from tests.support.keypads import board_at, explore
 from tests.support.playing import sample
 
+QUESTIONS = (Action.RESIGN, Action.HINT, Action.FINISH)
 every_language = pytest.mark.parametrize("language", languages().values(), ids=languages())
-CHOOSE = msg("Choose")
-SELDOM_SEEN_ROWS = [
-    (CHOOSE, msg("Restart"), msg("Resign")),
-    (CHOOSE, msg("Play plan"), msg("Finish…")),
-    (CHOOSE, msg("Learn to play"), msg("One suit")),
-    (CHOOSE, msg("Play it"), msg("Next puzzle")),
-    (msg("Rules"), msg("Keep dealing")),
-    (msg("Undo"), msg("Restart"), msg("Solution")),
-    (msg("Play one suit"), msg("My own game")),
-    *((msg("Cancel"), question.yes) for question in QUESTIONS.values()),
-]
 
 
 @every_language
-def test_no_row_of_a_game_in_progress_wraps(language):
-    too_wide = {row for row in SELDOM_SEEN_ROWS if width(map(language.say, row)) > ROW}
+def test_no_row_of_buttons_wraps_and_no_game_needs_a_sixth(language):
+    puzzle_row = (msg("Undo"), msg("Restart"), msg("Solution"))
+    too_wide = {puzzle_row} if width(map(language.say, puzzle_row)) > ROW else set()
     for game in GAMES.values():
-        for state in [game.numbered(1), *sample(game)[::12]]:
-            if game.status(state.view) is Status.PLAYING:
-                saved = SavedGame(1, 1, None, Origin.RANDOM, Session.begin(game, state), NOON)
-                keypad = Keypad(Board(saved, Player(1)), language)
-                sources = {move.source for move in game.moves(state.view) if move != DEAL}
-                stages = [keypad.playing(), keypad.choosing(), *map(keypad.picking, sources)]
-                wide = (row for stage in stages for row in stage.rows if not fits(row, language))
-                too_wide |= {tuple(button.label for button in row) for row in wide}
+        boards = [board_at(game, state) for state in sample(game)[::12]]
+        boards.append(board_at(game, game.numbered(1), first=True))
+        boards += [asking(board_at(game, game.numbered(1)), action) for action in QUESTIONS]
+        for board in boards:
+            for screen in explore(board, language)[0]:
+                assert len(screen.rows) <= 5
+                rows = (row for row in screen.rows if isinstance(row[0], Button))
+                too_wide |= {tuple(button.label for button in row) for row in rows if not fits(row, language)}
     assert not [[*map(language.say, row)] for row in too_wide]
 
 
@@ -121,7 +110,7 @@ def test_a_boards_words_are_whole(language, written, monkeypatch):
         for looks in scenes:
             draw_board(Scene(game, view, score=1200, moves=200, language=language, **looks), Deck.CLASSIC)
             assert all(bars), f"no room for the caption: {game.key} {looks}"
-    assert faults(written) == []
+    assert bars and written and faults(written) == []
 
 
 @every_language

@@ -7,7 +7,7 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-FOLDERS = ("benchmarks", "bin", "bot", "data", "deploy", "patience", "render", "scripts", "tests")
+FOLDERS = ("benchmarks", "bin", "bot", "data", "deploy", "patience", "render", "scripts", "tests", "training")
 SOURCES = [
     path.relative_to(ROOT).as_posix() + "/" * path.is_dir()
     for folder in FOLDERS
@@ -40,7 +40,7 @@ def named_paths(text):
     """A path with a placeholder in capitals names no one file."""
     paths = re.findall(rf"(?<![\w/.])(?:{'|'.join(FOLDERS)})/[\w./-]*[\w/]", text)
     paths += re.findall(r"`([\w/]+\.(?:py|npy|toml))`", text)
-    modules = re.findall(r"-m ((?:benchmarks|scripts|tests)\.[\w.]*\w)", text)
+    modules = re.findall(r"-m ((?:benchmarks|scripts|tests|training)\.[\w.]*\w)", text)
     paths += [module.replace(".", "/") + ".py" for module in modules]
     return [path for path in paths if not re.search(r"\b(NAME|KEY)\b", path)]
 

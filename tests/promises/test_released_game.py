@@ -16,6 +16,7 @@ from bot.core.words.help import how_to_play
 from bot.opening import open_service
 from bot.settings import Settings
 from patience.errors import Refusal
+from patience.messages import ENGLISH
 from patience.state import Status
 from patience.text.positions import read_position
 from render.board import render_board
@@ -32,14 +33,14 @@ async def play(key, folder):
     async with open_service(Settings(database_url=f"sqlite:///{folder}/{key}.db")) as service:
         await service.lobby.new(ME, NewGame(key, position=state))
         with pytest.raises(Refusal, match=r"^J♥ can't go on Q♠: it needs Q♥\.$"):
-            await service.play.typed(ME, "2 4")
-        board = await service.assist.hint(ME)
+            await service.play.typed(ME, "2 4", ENGLISH)
+        board = await service.assist.hint(ME, agreed=True)
         assert board.hint in game.moves(state.view)
         assert game.describe(state.view, board.hint) in board.note
-        board = await service.play.typed(ME, "1 a")
+        board = await service.play.typed(ME, "1 a", ENGLISH)
         assert "\na: Q♥\n" in board_text(board.scene)
         assert Image.open(io.BytesIO(render_board(board.scene, Deck.CLASSIC))).size == (735, 640)
-        assert (await service.assist.finish(ME)).scene.status is Status.WON
+        assert (await service.assist.finish(ME, agreed=True)).scene.status is Status.WON
 
 
 @pytest.mark.slow

@@ -6,11 +6,13 @@ from dataclasses import replace
 from bot.core.board import Actor, Ref
 from bot.core.lobby import NewGame
 from bot.features.rankings.service import Period, Ranking
+from bot.features.together.service import crew_of
 from data.queries import reviews
 from data.queries.reminders import Reminder
 from data.queries.stats import Tally
 from patience.advice.grades import Report
 from patience.advice.review import Hindsight
+from patience.messages import ENGLISH
 from tests.support.races import stock
 from tests.support.service import set_daily
 
@@ -23,20 +25,20 @@ async def test_a_shared_game_is_begun_once_voted_on_won_and_forgotten(service):
     opened = await service.together.open(ANN, CHANNEL)
     joined = await asyncio.gather(*(service.together.open(each, CHANNEL) for each in (BOB, CLEO)))
     assert {board.saved.id for board in joined} == {opened.saved.id}
-    await service.play.typed(BOB, "1 3")
-    assert (await service.play.restart(BOB)).vote_open
+    await service.play.typed(BOB, "1 3", ENGLISH)
+    assert "wants to restart" in (await service.play.restart(BOB)).note
     assert not (await service.play.restart(CLEO, Ref(opened.saved.id))).saved.session.here.depth
-    await service.play.typed(BOB, "1 3")
-    won = await service.play.typed(CLEO, "3 2")
+    await service.play.typed(BOB, "1 3", ENGLISH)
+    won = await service.play.typed(CLEO, "3 2", ENGLISH)
     await service.preferences.forget(BOB.player)
-    assert (await service.together.crew(won.saved)).last == [CLEO.player, None]
+    assert (await crew_of(service.core, won.saved)).last == [f"<@{CLEO.player}>", "a former player"]
     assert await service.together.tally(GUILD) == Tally(1, 1)
 
 
 async def test_a_reminder_is_claimed_once_and_stops_when_ignored(service, clock):
     await set_daily(service)
     await service.daily.open(ANN, "spider1")
-    await service.play.typed(ANN, "1 2")
+    await service.play.typed(ANN, "1 2", ENGLISH)
     await service.reminders.ask_for(reminder := Reminder(ANN.player, 0, "de"))
     clock.advance(days=1)
     assert await service.reminders.due() == [reminder]
@@ -48,8 +50,8 @@ async def test_a_reminder_is_claimed_once_and_stops_when_ignored(service, clock)
 
 async def test_a_games_two_reviews_are_stored_side_by_side(service):
     await service.lobby.new(ANN, NewGame("spider1"))
-    await service.play.typed(ANN, "deal")
-    saved, report = (await service.play.resign(ANN)).saved, Report((), (), 87.5, 0.25)
+    await service.play.typed(ANN, "deal", ENGLISH)
+    saved, report = (await service.play.resign(ANN, agreed=True)).saved, Report((), (), 87.5, 0.25)
     async with service.database.write(saved.id) as connection:
         await reviews.save_report(connection, saved, report)
         await reviews.save_hindsight(connection, saved, Hindsight(None, ()))
@@ -59,7 +61,7 @@ async def test_a_games_two_reviews_are_stored_side_by_side(service):
 
 async def test_every_ranking_and_the_chosen_languages_can_be_read(service):
     await service.puzzles.open(ANN)
-    await service.play.resign(ANN)
+    await service.play.resign(ANN, agreed=True)
     boards = {each: await service.stats.leaderboard(GUILD, each, Period.WEEK, None) for each in Ranking}
     assert [each for each, board in boards.items() if board.standings] == [Ranking.PUZZLES]
     await service.preferences.change(ANN.player, lambda player: replace(player, language="de"))

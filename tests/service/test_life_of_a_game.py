@@ -3,12 +3,13 @@ import asyncio
 import pytest
 from sqlalchemy import func, select, update
 
-from bot.core.board import Actor, NeedsConfirmation, Outdated, SupermoveOffer
-from bot.core.lobby import NewGame
+from bot.core.board import Actor, SupermoveOffer
+from bot.core.lobby import GameInTheWay, NewGame
 from data.errors import UnreadableGame
 from data.records import Ending
 from data.schema import games, steps
 from patience.errors import Refusal
+from patience.messages import ENGLISH
 from patience.session import MAX_ACTIONS
 from patience.state import DEAL, Status
 from render.scene import Deck
@@ -37,7 +38,7 @@ async def rows(service, table):
 async def test_a_whole_game_is_won_and_kept_as_one_row(service, win, score):
     await service.lobby.new(ME, NewGame(win["game"], win["deal"]))
     for start in range(0, len(win["moves"]), 40):
-        board = await service.play.typed(ME, ", ".join(win["moves"][start : start + 40]))
+        board = await service.play.typed(ME, ", ".join(win["moves"][start : start + 40]), ENGLISH)
     assert (board.scene.status, board.scene.score) == (Status.WON, score)
     past = await service.history.past_game(ME)
     assert [board.saved.game.move_text(move) for move in past.moves] == win["moves"]
@@ -46,7 +47,7 @@ async def test_a_whole_game_is_won_and_kept_as_one_row(service, win, score):
 
 async def test_the_current_game_is_the_same_everywhere_and_counts_where_it_began(service):
     await ranked(service, ME, ONE_FROM_WINNING)
-    assert (await service.play.typed(ELSEWHERE, "1 2")).scene.status is Status.WON
+    assert (await service.play.typed(ELSEWHERE, "1 2", ENGLISH)).scene.status is Status.WON
     assert (await tally(service), await tally(service, ELSEWHERE)) == ((1, 1), (0, 0))
     assert await tally(service, Actor(1)) == (1, 1)
 
@@ -58,18 +59,18 @@ async def test_replacing_a_started_game_asks_first_and_is_a_loss(service, start)
     if start == "deal":
         await service.play.move(ME, DEAL)
     elif start == "hint":
-        await service.assist.hint(ME)
+        await service.assist.hint(ME, agreed=True)
     else:
         await ranked(service, ME, ONE_FROM_WINNING)
-        await service.play.typed(ME, "1 3 2")
+        await service.play.typed(ME, "1 3 2", ENGLISH)
         if start == "move and undo":
             await service.play.undo(ME)
-    with pytest.raises(NeedsConfirmation) as asked:
-        await service.lobby.new(ME, NewGame())
+    asked = await service.lobby.new(ME, NewGame())
+    assert isinstance(asked, GameInTheWay)
     assert await tally(service) == (0, 0)
-    await service.lobby.new(ME, NewGame(replaces=asked.value.game))
+    await service.lobby.new(ME, NewGame(replaces=asked.game))
     with pytest.raises(Refusal, match="already been replaced"):
-        await service.lobby.new(ME, NewGame(replaces=asked.value.game))
+        await service.lobby.new(ME, NewGame(replaces=asked.game))
     assert await tally(service) == (0, 1)
 
 
@@ -84,7 +85,7 @@ async def test_an_unstarted_game_leaves_no_trace(service):
 
 async def test_a_loss_stands_while_reopened_and_is_rewritten_once(service):
     await ranked(service, ME, ONE_FROM_LOSING)
-    assert (await service.play.typed(ME, "10 9")).scene.status is Status.LOST
+    assert (await service.play.typed(ME, "10 9", ENGLISH)).scene.status is Status.LOST
     assert await tally(service) == (0, 1)
     assert (await service.play.undo(ME)).scene.status is Status.PLAYING
     assert await tally(service) == (0, 1)
@@ -97,8 +98,8 @@ async def test_a_loss_stands_while_reopened_and_is_rewritten_once(service):
 @pytest.mark.parametrize("end", ["won", "resigned"])
 async def test_a_final_game_takes_no_action(service, end):
     await ranked(service, ME, ONE_FROM_WINNING)
-    await service.play.typed(ME, "1 3 2")
-    await (service.play.typed(ME, "3 1, 1 2") if end == "won" else service.play.resign(ME))
+    await service.play.typed(ME, "1 3 2", ENGLISH)
+    await (service.play.typed(ME, "3 1, 1 2", ENGLISH) if end == "won" else service.play.resign(ME))
     play, assist = service.play, service.assist
     for action in (play.undo, play.redo, play.restart, play.resign, assist.hint, assist.finish):
         with pytest.raises(Refusal, match="over"):
@@ -108,12 +109,12 @@ async def test_a_final_game_takes_no_action(service, end):
 
 async def test_undo_redo_and_restart_cost_what_the_rules_say(service):
     await service.lobby.new(ME, NewGame("spider4", 1))
-    await service.play.typed(ME, "8 1, 4 7, deal")
+    await service.play.typed(ME, "8 1, 4 7, deal", ENGLISH)
     assert (await service.play.undo(ME, 2)).scene.score == 500 - 2 - 2
     assert (await service.play.redo(ME, 99)).scene.score == 496 - 1
     board = await service.play.restart(ME)
     assert (board.scene.score, board.scene.moves) == (495 - 3, 0)
-    await service.play.typed(ME, "4 7")
+    await service.play.typed(ME, "4 7", ENGLISH)
     with pytest.raises(Refusal, match="nothing to redo"):
         await service.play.redo(ME)
 
@@ -121,11 +122,11 @@ async def test_undo_redo_and_restart_cost_what_the_rules_say(service):
 async def test_steps_before_an_illegal_one_stay_played_but_unparsable_text_plays_nothing(service):
     await service.lobby.new(ME, NewGame("spider4", 1))
     with pytest.raises(Refusal, match="can't read"):
-        await service.play.typed(ME, "8 1, banana")
+        await service.play.typed(ME, "8 1, banana", ENGLISH)
     with pytest.raises(Refusal, match="can't go on"):
-        await service.play.typed(ME, "1 2, 4 7")
+        await service.play.typed(ME, "1 2, 4 7", ENGLISH)
     assert (await service.play.board(ME)).saved.revision == 0
-    board = await service.play.typed(ME, "4 7, 1 2, deal")
+    board = await service.play.typed(ME, "4 7, 1 2, deal", ENGLISH)
     assert (board.scene.moves, board.saved.session.here.deals) == (1, 0)
     assert "8♥ can't go on J♣" in str(board.refusal)
 
@@ -133,11 +134,10 @@ async def test_steps_before_an_illegal_one_stay_played_but_unparsable_text_plays
 async def test_a_supermove_needs_its_confirmation_and_is_one_undo(service):
     before = await practise(service, ME, MIXED_PILE)
     with pytest.raises(SupermoveOffer) as offered:
-        await service.play.typed(ME, "1 2")
+        await service.play.typed(ME, "1 2", ENGLISH)
     board = await service.play.supermove(ME, offered.value.move, offered.value.ref)
     assert (board.scene.moves, before.scene.score - board.scene.score) == (3, 3)
-    with pytest.raises(Outdated):
-        await service.play.supermove(ME, offered.value.move, offered.value.ref)
+    assert (await service.play.supermove(ME, offered.value.move, offered.value.ref)).outdated
     undone = await service.play.undo(ME)
     assert (undone.scene.view, before.scene.score - undone.scene.score) == (before.scene.view, 6)
 
@@ -147,7 +147,7 @@ async def test_of_many_taps_on_one_revision_exactly_one_plays(service):
     outcomes = await asyncio.gather(
         *(service.play.move(ME, DEAL, ref) for _ in range(12)), return_exceptions=True
     )
-    assert sum(isinstance(outcome, Outdated) for outcome in outcomes) == 11
+    assert sum(outcome.outdated for outcome in outcomes) == 11
     assert (await service.play.board(ME)).saved.session.here.deals == 1
 
 
@@ -162,13 +162,13 @@ async def test_a_game_at_the_limit_of_actions_can_still_be_resigned(service):
     await service.lobby.new(ME, NewGame("spider4", 1))
     async with service.database.write() as connection:
         await connection.execute(update(games).values(actions=MAX_ACTIONS - 1))
-    assert "10,000" in str((await service.play.typed(ME, "8 1, 4 7")).refusal)
+    assert "10,000" in str((await service.play.typed(ME, "8 1, 4 7", ENGLISH)).refusal)
     assert (await service.play.resign(ME)).saved.ending is Ending.RESIGNED
 
 
 async def test_an_unreadable_game_is_replaced_at_no_cost(service):
     await ranked(service, ME, ONE_FROM_WINNING)
-    await service.play.typed(ME, "1 3 2")
+    await service.play.typed(ME, "1 3 2", ENGLISH)
     async with service.database.write() as connection:
         await connection.execute(update(games).values(position="nonsense"))
     with pytest.raises(UnreadableGame):
@@ -179,7 +179,7 @@ async def test_an_unreadable_game_is_replaced_at_no_cost(service):
 
 async def test_asking_again_gives_the_next_best_hint_and_playing_clears_it(service):
     await service.lobby.new(ME, NewGame("spider4", 1))
-    first, second = await service.assist.hint(ME), await service.assist.hint(ME)
+    first, second = await service.assist.hint(ME, agreed=True), await service.assist.hint(ME, agreed=True)
     assert first.hint != second.hint
     assert second.note.startswith("Next best")
     assert (await service.play.board(ME)).hint == second.hint

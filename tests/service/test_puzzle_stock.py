@@ -7,10 +7,12 @@ from sqlalchemy import select
 
 from bot.core.board import Actor
 from bot.features.puzzles import service as module
+from bot.features.puzzles.service import result_of
 from data import schema
 from data.queries import puzzle_tries, puzzles
 from data.queries.puzzle_tries import PuzzleRecord
 from patience.errors import Refusal
+from patience.messages import ENGLISH
 from patience.puzzles import Goal, Puzzle, shipped
 from patience.text.positions import read_position
 from tests.support.service import ONE_FROM_LOSING
@@ -51,12 +53,12 @@ async def test_a_player_meets_each_rated_puzzle_once_and_never_the_days(service,
         board = await service.puzzles.open(ANN)
         assert board.saved.puzzle not in {*met, daily}
         met.add(board.saved.puzzle)
-        await service.play.solution(ANN)
+        await service.puzzles.solution(ANN)
     assert (after := await puzzle_ratings(service)) > before
     again = (await service.puzzles.open(ANN)).saved
-    rating = (await service.puzzles.result(again)).record
-    await service.play.solution(ANN)
-    assert again.puzzle in met and (await service.puzzles.result(again)).record == rating
+    rating = (await result_of(service.core, again)).record
+    await service.puzzles.solution(ANN)
+    assert again.puzzle in met and (await result_of(service.core, again)).record == rating
     assert await puzzle_ratings(service) == after
 
 
@@ -74,15 +76,15 @@ async def test_running_out_of_legal_moves_ends_the_first_try_but_is_no_lost_game
     hopeless = Puzzle(*read_position(ONE_FROM_LOSING), Goal.RUN, STOCK[0].solution[:3])
     monkeypatch.setattr(module, "shipped", lambda: [hopeless])
     await service.puzzles.open(ANN)
-    stuck = await service.play.typed(ANN, "10 9")
-    assert (await service.puzzles.result(stuck.saved)).attempt.change < 0
+    stuck = await service.play.typed(ANN, "10 9", ENGLISH)
+    assert (await result_of(service.core, stuck.saved)).attempt.change < 0
     with pytest.raises(Refusal, match="no finished game"):
-        await service.history.for_review(ANN, agreed=True)
+        await service.history.reviewable(ANN)
 
 
 async def test_forgetting_leaves_nothing_of_the_player(service, few):
     await service.puzzles.open(ANN)
-    await service.play.solution(ANN)
+    await service.puzzles.solution(ANN)
     tables = (schema.puzzle_tries, schema.puzzle_ratings, schema.puzzle_members)
     for rows in (1, 0):
         async with service.database.read() as connection:

@@ -7,12 +7,13 @@ import pytest
 
 from bot.core.board import Actor
 from bot.features.races.service import MOST_PLAYERS
-from bot.features.races.starts import Exists, Terms, Venue, rematch_of
+from bot.features.races.starts import Terms, Venue, rematch_of
 from bot.workers import jobs
 from data.queries.race_entries import Outcome
 from data.records import Ending
 from patience.advice import Verdict
 from patience.errors import Refusal
+from patience.messages import ENGLISH
 from tests.data.stores import dump
 from tests.support.races import stock
 
@@ -23,12 +24,12 @@ ANN, BOB = Actor(700_001, 200), Actor(700_002, 200)
 @pytest.fixture
 async def race(service):
     await stock(service)
-    return await service.race_starts.start(ANN, VENUE, Terms("spider1"))
+    return (await service.race_starts.start(ANN, VENUE, Terms("spider1"))).race
 
 
-async def at_once(*actions, expected=Refusal):
+async def at_once(*actions):
     results = await asyncio.gather(*actions, return_exceptions=True)
-    assert not [each for each in results if isinstance(each, Exception) and not isinstance(each, expected)]
+    assert not [each for each in results if isinstance(each, Exception) and not isinstance(each, Refusal)]
     return [each for each in results if not isinstance(each, Exception)]
 
 
@@ -43,7 +44,7 @@ async def test_a_win_at_the_moment_of_closing_counts_or_is_refused_and_it_closes
     racers = [Actor(n) for n in range(1, 9)]
     for racer in racers:
         await service.races.join(racer, race.id)
-    moves = [service.play.typed(racer, "1 2") for racer in racers]
+    moves = [service.play.typed(racer, "1 2", ENGLISH) for racer in racers]
     closings = [service.races.close(ANN, race.id) for _ in range(3)]
     done = await at_once(*moves[:4], *closings, *moves[4:])
     standings = await service.races.standings(race.id)
@@ -55,13 +56,13 @@ async def test_a_win_at_the_moment_of_closing_counts_or_is_refused_and_it_closes
 async def test_players_who_ask_for_a_rematch_at_once_get_one(service, race):
     terms = rematch_of(await service.races.close(ANN, race.id), BOB.player)
     starts = (service.race_starts.start(Actor(n, 200), VENUE, terms) for n in range(1, 5))
-    assert len(await at_once(*starts, expected=Exists)) == 1
+    assert [is_new for _, is_new in await asyncio.gather(*starts)].count(True) == 1
 
 
 async def test_games_that_expired_before_the_race_was_closed_keep_their_places(service, race, clock):
     for racer in (ANN, BOB):
         await service.races.join(racer, race.id)
-    await service.play.typed(BOB, "1 3")
+    await service.play.typed(BOB, "1 3", ENGLISH)
     clock.advance(days=2)
     await service.daily.expire()
     standings = await service.races.standings(race.id)
@@ -76,7 +77,7 @@ async def test_games_that_expired_before_the_race_was_closed_keep_their_places(s
 
 async def test_forgetting_leaves_no_id_and_no_hash_once_it_closes(service, race, clock):
     await service.races.join(ANN, race.id)
-    await service.play.typed(ANN, "1 3")
+    await service.play.typed(ANN, "1 3", ENGLISH)
     await service.race_starts.start(BOB, VENUE, Terms("golf", ANN.player))
     await service.preferences.forget(ANN.player)
     assert str(ANN.player) not in repr(await dump(service.database.url.render_as_string(hide_password=False)))
@@ -91,7 +92,7 @@ async def test_with_none_in_stock_a_deal_is_proven_for_it(solving):
     async def say_so():
         waits.append(True)
 
-    race = await solving.race_starts.start(ANN, VENUE, Terms("golf"), say_so)
+    race, _ = await solving.race_starts.start(ANN, VENUE, Terms("golf"), say_so)
     saved = (await solving.races.join(ANN, race.id)).saved
     assert waits and saved.par
     assert (await solving.pool.run(partial(jobs.solve, "golf", saved.start), 60)).verdict is Verdict.WON

@@ -8,7 +8,7 @@ from datetime import date, datetime, timedelta
 import pytest
 
 from bot.core.board import Actor
-from bot.features.stats.service import Period, Ranking, lower_bound
+from bot.features.rankings.service import Period, Ranking, lower_bound
 from data.queries.stats import Tally
 from data.records import Origin
 from patience.errors import Refusal
@@ -34,7 +34,6 @@ class Played:
     hinted: bool = False
     score: int = 0
     first: bool = False
-    expired: bool = False
 
     @property
     def dropped(self):
@@ -54,8 +53,8 @@ class Person:
     barred: date | None = None
 
     def moving_on(self):
-        """Once a daily is over, a typed move goes to the player's own game. Not so after an expiry."""
-        over = self.current and self.current.day and self.current.final and not self.current.expired
+        """Once a daily is over, a typed command brings back the player's own game."""
+        over = self.current and self.current.day and self.current.final
         if over and self.free and not self.free.final:
             self.current = self.free
         return self.current
@@ -110,16 +109,17 @@ async def act(service, rng, action, actor, person):
             if scene.status is not Status.PLAYING:
                 game.won = game.final = scene.status is Status.WON
                 game.ended = now
+    elif action != "forget" and person.moving_on() is not game:
+        assert (await getattr(service.assist if action == "hint" else service.play, action)(actor)).outdated
     elif action in ("undo", "restart"):
         await getattr(service.play, action)(actor)
         assert not game.final
         game.helped, game.stuck = True, False
     elif action == "hint":
-        game = person.moving_on()
-        await service.assist.hint(actor)
+        await service.assist.hint(actor, agreed=True)
         game.started = game.helped = game.hinted = True
     elif action == "resign":
-        await service.play.resign(actor)
+        await service.play.resign(actor, agreed=True)
         game.give_up(now)
     elif action == "forget":
         await service.preferences.forget(actor.player)
@@ -133,7 +133,7 @@ def expire(people, now):
         if game.day and not game.final and now.date() > game.day + DAY:
             if game.started:
                 game.give_up(now)
-            game.final = game.expired = True
+            game.final = True
 
 
 async def check_record(service, player, person, guild):

@@ -3,6 +3,7 @@ from collections import Counter
 
 from bot.core.board import Actor
 from bot.features.rankings.service import Period, Ranking
+from patience.messages import ENGLISH
 from tests.support.service import ONE_FROM_WINNING, set_daily
 
 WAYS = {
@@ -18,13 +19,13 @@ WAYS = {
 async def attempt(service, actor, key, way):
     await service.daily.open(actor, key)
     if way == "undone":
-        await service.play.typed(actor, "1 3")
+        await service.play.typed(actor, "1 3", ENGLISH)
         await service.play.undo(actor)
     if way == "hinted":
-        await service.assist.hint(actor)
-    await service.play.typed(actor, WAYS[way])
+        await service.assist.hint(actor, agreed=True)
+    await service.play.typed(actor, WAYS[way], ENGLISH)
     if way == "lost":
-        await service.play.resign(actor)
+        await service.play.resign(actor, agreed=True)
 
 
 async def test_the_season_is_each_players_best_daily_of_each_day_by_its_place_in_the_days_ranking(
@@ -61,5 +62,5 @@ async def test_a_win_after_its_day_earns_no_points(service, clock):
     await set_daily(service)
     await service.daily.open(Actor(1, 100))
     clock.set(clock().replace(day=12, hour=0))
-    await service.play.typed(Actor(1), "1 2")
+    await service.play.typed(Actor(1), "1 2", ENGLISH)
     assert (await service.stats.leaderboard(100, Ranking.SEASON, Period.ALL_TIME, None)).standings == []

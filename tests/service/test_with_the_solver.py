@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from bot.core.board import Actor, NeedsConfirmation
+from bot.core.board import Actor
 from bot.core.lobby import NewGame
 from bot.features.reviews.hindsight_words import review_text
 from bot.features.reviews.history import ReviewClosed
@@ -11,6 +11,7 @@ from data.records import Ending, Origin
 from patience.advice import Budget, Verdict
 from patience.errors import Refusal
 from patience.games import GAMES
+from patience.messages import ENGLISH
 from patience.solver import coaching, dispatch
 from patience.state import DEAL, Status
 from tests.support.service import (
@@ -31,9 +32,10 @@ stock: KD
 """
 
 
+@pytest.mark.slow
 async def test_a_daily_is_proven_and_its_par_is_the_solvers_count(solving):
     saved = (await solving.daily.open(ME, "spider1", wait_seconds=None)).saved
-    solution = dispatch.solve(saved.game, saved.start, Budget(dispatch.proof_nodes(saved.game)))
+    solution = dispatch.solve(saved.game, saved.start, Budget(saved.game.solver.proof_nodes))
     assert (solution.verdict, saved.par) == (Verdict.WON, sum(move != DEAL for move in solution.moves))
 
 
@@ -68,28 +70,31 @@ async def test_each_winnable_deal_is_given_out_once_and_an_empty_stock_proves_on
 async def test_hints_are_the_coachs_and_their_plan_holds(solving):
     board = await solving.lobby.new(ME, NewGame("spider2", 5))
     for move in coaching.autoplay(board.saved.game, board.saved.start).moves[:40]:
-        assert (await solving.assist.hint(ME, wait_seconds=200)).hint == move
+        assert (await solving.assist.hint(ME, agreed=True, wait_seconds=200)).hint == move
         await solving.play.move(ME, move)
 
 
 async def test_a_hint_remembers_a_stock_that_was_turned_over(solving):
     await practise(solving, ME, "game: pyramid\n1: 2C\nstock: 5D 9C JC 4H")
-    assert "brings a new card" in (await solving.assist.hint(ME, wait_seconds=200)).note
+    assert "brings a new card" in (await solving.assist.hint(ME, agreed=True, wait_seconds=200)).note
     for _ in range(5):
         await solving.play.move(ME, DEAL)
-    assert "starts 3 moves; the last makes 13" in (await solving.assist.hint(ME, wait_seconds=200)).note
+    assert (
+        "starts 3 moves; the last makes 13"
+        in (await solving.assist.hint(ME, agreed=True, wait_seconds=200)).note
+    )
 
 
 async def test_the_simple_hint_answers_when_the_coach_is_late(solving):
     await solving.lobby.new(ME, NewGame("spider4", 1))
-    board = await solving.assist.hint(ME, wait_seconds=0)
+    board = await solving.assist.hint(ME, agreed=True, wait_seconds=0)
     assert board.hint in board.saved.game.moves(board.scene.view)
 
 
 @pytest.mark.parametrize(("text", "hints"), [(ONE_FROM_WINNING, 0), (THREE_RUNS_LEFT, 1)])
 async def test_finishing_counts_as_a_hint_unless_it_is_trivial(solving, text, hints):
     await practise(solving, ME, text)
-    await solving.assist.finish(ME)
+    await solving.assist.finish(ME, agreed=True)
     stored = (await solving.play.board(ME)).saved
     assert (stored.ending, stored.session.hints) == (Ending.WON, hints)
 
@@ -97,15 +102,15 @@ async def test_finishing_counts_as_a_hint_unless_it_is_trivial(solving, text, hi
 async def test_finishing_is_refused_while_a_card_is_hidden(solving):
     await solving.lobby.new(ME, NewGame("spider1", 1))
     with pytest.raises(Refusal, match="no card is hidden"):
-        await solving.assist.finish(ME)
+        await solving.assist.finish(ME, agreed=True)
 
 
 async def test_a_review_asks_before_it_ends_a_game_and_finds_the_slip(solving):
     start = await practise(solving, ME, GOLF_TRAP)
     assert (await solving.play.move(ME, DEAL)).scene.status is Status.LOST
-    with pytest.raises(NeedsConfirmation):
+    with pytest.raises(Refusal, match="no finished game"):
         await solving.history.for_review(ME)
-    review = await solving.history.review(await solving.history.for_review(ME, agreed=True))
+    review = await solving.history.end_and_review(ME, await solving.history.reviewable(ME))
     assert (review.finding.played, review.scene.mistake, review.finding.lost_after) == (0, DEAL, True)
     with pytest.raises(Refusal, match="over"):
         await solving.play.undo(ME)
@@ -116,15 +121,15 @@ async def test_a_review_asks_before_it_ends_a_game_and_finds_the_slip(solving):
 
 async def test_a_review_that_finds_nothing_says_only_that(solving):
     await practise(solving, ME, ONE_FROM_LOSING)
-    await solving.play.typed(ME, "10 9")
-    review = await solving.history.review(await solving.history.for_review(ME, agreed=True))
+    await solving.play.typed(ME, "10 9", ENGLISH)
+    review = await solving.history.end_and_review(ME, await solving.history.reviewable(ME))
     assert "No win found" in review_text(review)
 
 
 async def test_a_dailys_review_waits_for_midnight_and_its_practice_stays_private(solving, clock):
     await set_daily(solving)
     attempt = await solving.daily.open(ME)
-    await solving.play.resign(ME)
+    await solving.play.resign(ME, agreed=True)
     with pytest.raises(ReviewClosed):
         await solving.history.for_review(ME)
     with pytest.raises(ReviewClosed):
@@ -139,7 +144,7 @@ async def test_a_dailys_review_waits_for_midnight_and_its_practice_stays_private
 async def test_without_a_solver_the_game_in_progress_survives_a_request_for_one(tmp_path, clock):
     async with running_service("sqlite", tmp_path, clock) as service:
         await service.lobby.new(ME, NewGame("spider4", 1))
-        before = await service.play.typed(ME, "8 1")
+        before = await service.play.typed(ME, "8 1", ENGLISH)
         with pytest.raises(Refusal, match="turned off"):
             await service.lobby.new(ME, NewGame(winnable=True, replaces=before.saved.id))
         assert (await service.play.board(ME)).scene == before.scene
@@ -148,18 +153,19 @@ async def test_without_a_solver_the_game_in_progress_survives_a_request_for_one(
 async def test_a_trivial_finish_needs_no_solver(tmp_path, clock):
     async with running_service("sqlite", tmp_path, clock) as service:
         await practise(service, ME, ONE_FROM_WINNING)
-        assert (await service.assist.finish(ME)).saved.ending is Ending.WON
+        assert (await service.assist.finish(ME, agreed=True)).saved.ending is Ending.WON
 
 
+@pytest.mark.slow
 async def test_learning_that_a_position_is_lost_counts_as_a_hint(solving):
     await solving.lobby.new(ME, NewGame("freecell", 11982))
-    board = await solving.assist.finish(ME)
+    board = await solving.assist.finish(ME, agreed=True)
     assert ("can't be won" in board.note, board.saved.session.hints, board.scene.moves) == (True, 1, 0)
 
 
 @pytest.mark.parametrize("played", [1, 2])
 async def test_practice_never_starts_at_or_past_the_end_of_a_game(solving, played):
     won = await practise(solving, ME, ONE_FROM_WINNING)
-    await solving.play.typed(ME, "1 2")
+    await solving.play.typed(ME, "1 2", ENGLISH)
     with pytest.raises(Refusal, match="nothing to practise"):
         await solving.history.practise(ME, won.saved.id, played)

@@ -1,6 +1,6 @@
 """Discord's limits on words, which a translation can pass where the English doesn't."""
 
-from bot.discord.replies.reply import Button, Menu
+from bot.core.controls import Button, Menu
 from bot.languages import languages
 
 # A text past 2,000 characters goes on in an embed, which holds 4,096.

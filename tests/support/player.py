@@ -3,6 +3,7 @@
 import re
 
 from bot.preview.standin.protocol import EPHEMERAL, components_in
+from patience.state import DEAL
 from tests.loopback.fake_discord import GUILD
 from tests.support.thumb import next_label
 
@@ -15,12 +16,14 @@ class Seen:
     def __init__(self, message):
         self.message, self.id = message, message["id"]
         self.private = bool(message["flags"] & EPHEMERAL)
-        self.text = message["content"] + "".join(embed["description"] for embed in message["embeds"])
+        self.raw = message["content"] + "".join(embed["description"] for embed in message["embeds"])
+        self.text = re.sub(r"<(/\w+):\d+>", r"\1", self.raw)  # a command's link shows as its name
         self.pictures = message["attachments"]
         self.buttons = [part for part in components_in(message) if "label" in part]
         self.labels = [button["label"] for button in self.buttons]
         self.enabled = [button["label"] for button in self.buttons if not button.get("disabled")]
-        self.blue = [button["label"] for button in self.buttons if button["style"] == 1]
+        self.green = [button["label"] for button in self.buttons if button["style"] == 3]
+        self.moves = [label for label in self.labels if "→" in label]
         self.menus = {part["placeholder"]: part for part in components_in(message) if "placeholder" in part}
 
     def __repr__(self):
@@ -67,6 +70,11 @@ class Player:
     async def move(self, text):
         return await self.slash("move", move=text)
 
+    async def resign(self):
+        """Agree too, where the game asks first."""
+        seen = await self.slash("resign")
+        return await self.tap("Yes, resign", seen) if "Yes, resign" in seen.labels else seen
+
     async def tap(self, label, on=None):
         """Tap a button, by default on the last board seen."""
         return await self.hear(await self.press(label, on))
@@ -90,11 +98,11 @@ class Player:
 
     async def tap_move(self, game, view, move):
         """Tap until the move is played, and return the new board."""
-        before = self.last_board.board
+        before = self.last_board.board.splitlines()[1:]
         for _ in range(MOST_TAPS):
             board = self.last_board
-            seen = await self.tap(next_label(game, view, move, board.text, board.enabled, board.blue))
-            if seen.board != before:
+            seen = await self.tap(next_label(game, view, move, board.text, board.enabled))
+            if seen.board.splitlines()[1:] != before or move == DEAL:
                 return seen
         raise AssertionError(f"{move} is out of reach on {self.last_board}")
 

@@ -11,7 +11,7 @@ from bot.opening import open_service
 from bot.settings import Settings
 from data import codec
 from data.queries import deals
-from data.records import ProvenDeal
+from data.records import Deal
 from data.schema import dailies, games
 from patience.games import GAMES
 from patience.text.positions import read_position
@@ -90,4 +90,4 @@ async def set_daily(service, text=ONE_FROM_WINNING, key="spider1"):
     day = service.clock().date()
     async with service.database.write() as connection:
         await connection.execute(delete(dailies).where(dailies.c.day == day, dailies.c.game_key == key))
-        await deals.put_daily(connection, day, GAMES[key], ProvenDeal(position(text), 1))
+        await deals.put_daily(connection, day, GAMES[key], Deal(position(text), 1))

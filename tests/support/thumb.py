@@ -1,43 +1,38 @@
-"""Which button a player taps next, judging only by the table, the labels, their colours and the prompt."""
+"""Which button a player taps next, judging only by the table, the labels and the prompt."""
 
-from patience.advice.choices import best_moves
 from patience.cards import card_name
-from patience.state import DEAL, Swap
+from patience.places import Kind
+from patience.state import DEAL, Move, Swap
 
 
-def next_label(game, view, move, prompt, labels, blue=()):
-    """`labels` are those of the enabled buttons, and `blue` those that ask.
-
-    `move` may be a swap. A move that isn't legal is taken to be a pile to carry.
-    """
+def next_label(game, view, move, prompt, labels):
+    """`labels` are those of the enabled buttons. `move` may be a swap, or a pile to carry."""
     if move == DEAL:
-        return next(label for label in labels if label.startswith("Deal"))
-    ways = [move, move.mirrored()] if isinstance(move, Swap) else [move]
-    shortcuts, sources, targets = [], [], []
-    for way in ways:
-        source, lead, arrow, target, whole = _parts(game, view, way)
-        shortcuts += [f"{lead} {source}{arrow}{target}", *[f"{source}{arrow}{target}"] * whole]
-        sources.append(source)
-        targets += [f"{lead}{arrow}{target}", *[f"{arrow}{target}"] * whole, f"Remove {lead}"]
+        return "Deal"
+    if found := [label for label in labels if label in labels_for(game, view, move)]:
+        return found[0]
     if "Cancel" not in labels:
-        # The documented rule: a blue key asks, and any other plays its pile's single best move.
-        moves = [other for other in game.moves(view) if other.source == move.source]
-        plays_it = best_moves(game, view, moves) == [move]
-        wanted = [*shortcuts, *(source for source in sources if plays_it or source in blue), "Choose"]
-    else:
-        wanted = [*shortcuts, *sources] if "from where" in prompt else [*targets, "More…"]
-    return next(label for label in wanted if label in labels)
+        return "Choose"
+    (key,) = (key.label for key in game.keypad(view) if key.pile == move.source)
+    return key if "from where" in prompt and key in labels else "More…"
 
 
-def _parts(game, view, move):
-    """The parts of its label, and whether a label without the card would stand for it."""
-    keys = {key.pile: key.label for key in game.keypad(view)}
-    cards = view.piles[move.source].cards
+def labels_for(game, view, move):
+    """Each way in which docs/playing.md allows its button to be written."""
     if isinstance(move, Swap):
-        arrow, whole = "⇄", True
-    else:
-        legal = move in game.moves(view)
-        arrow = "+" if game.pair_total else "→" if legal else "⇉"
-        alike = game.moves(view) if legal else game.supermoves(view, move.source)
-        whole = not any(other[:2] == move[:2] and other.size > move.size for other in alike)
-    return keys[move.source], card_name(cards[-move.size]), arrow, keys.get(move.target, "F"), whole
+        there, back = (_spellings(game, view, way) for way in (move, move.mirrored()))
+        return {f"{a}, {b}" for x in there for y in back for a, b in ((x, y), (y, x))}
+    if game.pair_total and game.places[move.target].kind is not Kind.FOUNDATION:
+        return _spellings(game, view, move) | _spellings(game, view, Move(move.target, move.source))
+    return _spellings(game, view, move)
+
+
+def _spellings(game, view, move):
+    plain = f"{card_name(view.piles[move.source].cards[-move.size])}→{_name(game, view, move.target)}"
+    return {plain, f"{_name(game, view, move.source)}:{plain}"}
+
+
+def _name(game, view, pile):
+    if game.places[pile].kind is Kind.FOUNDATION:
+        return "F"
+    return card_name(view.piles[pile].cards[-1]) if game.pair_total else game.places[pile].name.upper()

@@ -12,8 +12,6 @@ COMMANDS = msg(
 )
 """Those that both front ends have. Each adds its own."""
 
-COST_OF_A_HINT = msg("In rankings, a win with a hint counts as played, not as won.")
-
 
 def how_to_play(game: Game) -> str:
     advice, scoring = section(msg("Advice"), game.advice), section(msg("Score"), game.scoring)
@@ -29,9 +27,6 @@ def section(title: str, text: str) -> str:
     return wordless("**{title}**\n{text}", title=title, text=text)
 
 
-def first_game(game: Game, how_to_move: str, allows_hints: bool = True) -> list[str]:
-    """Up to three lines for a player's first board."""
-    rule = lessons()[game.key].rule if game.key in lessons() else ""
-    lines = [game.goal, joined(" ", [rule, how_to_move])]
-    more = msg("/hint suggests a move, /undo takes one back, and /help has the rules.")
-    return [*lines, more] if allows_hints else lines
+def rule_in_brief(game: Game) -> str:
+    """For a newcomer's first board."""
+    return joined(" ", [game.goal, lessons()[game.key].rule if game.key in lessons() else ""])

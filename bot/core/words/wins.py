@@ -16,11 +16,9 @@ def win_lines(board: Board) -> list[str]:
     saved = board.saved
     if saved.status is not Status.WON or not saved.kind.counts_in & Figures.OWN_RECORD:
         return []
-    game = next_game(board)
     lines = [
         joined(" ", [_time_played(saved.played_ms // 1000), _beside_par(saved)]),
         _personal_best(board),
-        msg("Next, try **{game}**.", game=game.title) if game else "",
     ]
     return [line for line in lines if line]
 

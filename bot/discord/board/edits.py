@@ -31,8 +31,8 @@ class Edits:
         if ref >= newest.ref:
             newest.ref, newest.make_reply = ref, make_reply
         while True:
-            sending = newest.ref
-            sent = await responder.update(await newest.make_reply(crossed))
-            if newest.ref == sending:
+            sending = newest.make_reply
+            sent = await responder.update(await sending(crossed))
+            if newest.make_reply is sending:
                 return sent
             crossed = True

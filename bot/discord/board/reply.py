@@ -1,22 +1,19 @@
-"""What a board's message holds: its picture, and the lines above it."""
+"""What a board's message holds: its picture, the lines above it, and its buttons."""
+
+from dataclasses import replace
 
 import structlog
 
 from bot.core.board import Board
+from bot.core.markup import code_block, mention, small
+from bot.core.taps import Tap
 from bot.core.words import boards as words
-from bot.core.words.help import COST_OF_A_HINT, first_game
+from bot.core.words.help import rule_in_brief
 from bot.core.words.plans import typed_steps
 from bot.core.words.wins import win_lines
-from bot.discord.board.crews import who_played
-from bot.discord.board.keypad import Stage
+from bot.discord.board.keypad import Keypad, Screen
 from bot.discord.call import Call
-from bot.discord.replies.reply import Picture, Reply, code_block, mention, small, time_left
-from bot.features.daily.words import standing
-from bot.features.puzzles.words import rating_line
-from bot.features.races.words import own_place
-from bot.features.reviews.words import verdict_line
-from data.kinds import Figures
-from data.records import SavedGame
+from bot.discord.replies.reply import Picture, Reply
 from patience.messages import Language, joined, msg
 from render.scene import Scene
 from render.text import board_text
@@ -24,75 +21,55 @@ from render.text import board_text
 log = structlog.get_logger(__name__)
 
 
-def language_of(call: Call, board: Board) -> Language:
-    return call.responder.readers.server if board.saved.kind.anyone_plays else call.language
-
-
-async def board_reply(call: Call, board: Board, private: bool, stage: Stage) -> Reply:
-    tips = [
-        *await who_played(call, board),
-        stage.prompt,
-        *win_lines(board),
-        await _place_in_race(call, board),
-    ]
-    if board.saved.kind.shareable and board.saved.ending and board.saved.result:
-        tips.insert(1, standing(await call.service.daily.result(call.actor, board.saved.id)))
-    if board.first_game:
-        typed = board.saved.game.examples[0][0]
-        how_to_move = msg("Tap a key, or type `/move {typed}`.", typed=typed)
-        tips += first_game(board.saved.game, how_to_move, board.saved.kind.allows_hints)
-    if _should_know_of_hints(board.saved) and COST_OF_A_HINT not in stage.prompt:
-        tips.append(small(COST_OF_A_HINT))
-    if (result := await call.service.puzzles.result(board.saved)) and (rating := rating_line(result)):
-        tips.insert(0, rating if board.saved.ending else small(rating))
-    if verdict := await call.service.coaching.verdict(board):
-        tips.insert(0, verdict_line(verdict))
-    picture = None if board.player.text_only else await _picture(call, board)
-    if picture is None and not board.saved.puzzle:
-        tips.insert(0, typed_steps(board.saved.game, board.plan))
-    text = _text(call, board, tips, as_text=picture is None)
-    return Reply(text, stage.rows, picture, private, shared=board.saved.kind.anyone_plays)
-
-
-async def keypad_reply(call: Call, board: Board, private: bool, stage: Stage) -> Reply:
-    """Leaves the message's picture as it is."""
-    tips = [*await who_played(call, board), stage.prompt]
-    text = _text(call, board, tips, as_text=not call.responder.attachments)
-    return Reply(text, stage.rows, private=private, keeps_picture=True, shared=board.saved.kind.anyone_plays)
-
-
-async def _place_in_race(call: Call, board: Board) -> str:
-    saved = board.saved
-    if not (saved.ending and saved.kind.counts_in & Figures.RACES):
-        return ""
-    standings = await call.service.races.of_game(saved.id)
-    return own_place(standings, saved.id, time_left) if standings else ""
-
-
-def _should_know_of_hints(saved: SavedGame) -> bool:
-    """Before the one attempt at a ranked deal. In any ranked game, the first hint also asks."""
-    kind = saved.kind
-    return kind.ranked and kind.one_attempt and not (saved.ending or saved.session.started)
-
-
-async def _picture(call: Call, board: Board) -> Picture | None:
-    try:
-        return await call.painter.board(board.scene, board.deck, language_of(call, board))
-    except Exception:
-        log.exception("couldn't draw a board, so it goes as text", game=board.saved.id)
-        return None
-
-
-def _text(call: Call, board: Board, tips: list[str], as_text: bool) -> str:
-    saved = board.saved
-    owner = "" if saved.kind.anyone_plays else mention(saved.player_id)
-    title, deadline = words.title(saved), saved.kind.deadline(saved, call.service.clock(), time_left)
-    heading: str = joined(" · ", [owner, title, deadline])
-    if deadline or title != saved.game.title:  # at full size it would wrap on a phone, at every move
-        heading = small(heading)
-    table = [text_table(board.scene)] if as_text else []
-    return joined("\n", [heading, *table, *words.remarks(board), *tips])
+async def board_reply(
+    call: Call, board: Board, private: bool, tap: Tap | None = None, may_keep_picture: bool = False
+) -> Reply:
+    """`tap` is the button that was tapped on this board's own message, if one was."""
+    shared = board.saved.kind.anyone_plays
+    language = call.responder.readers.language(shared)
+    screen = Keypad(board, language).screen(tap)
+    scene = replace(board.scene, chosen=screen.chosen)
+    keeps = may_keep_picture and _is_shown(call, scene, language)
+    picture = None if keeps or board.player.text_only else await _picture(call, board, scene, language)
+    lines = [_heading(call, board), *await _remarks(call, board, screen)]
+    if not (picture or keeps):
+        steps = typed_steps(scene.game, board.plan) if board.mode.allows_hints else ""
+        lines = [lines[0], text_table(scene), *lines[1:], steps]
+    return Reply(joined("\n", lines), screen.rows, picture, private, keeps_picture=keeps, shared=shared)
 
 
 def text_table(scene: Scene) -> str:
     return code_block(board_text(scene))
+
+
+def _heading(call: Call, board: Board) -> str:
+    saved = board.saved
+    owner = "" if saved.kind.anyone_plays else mention(saved.player_id)
+    title, deadline = words.title(board), board.mode.deadline(saved, call.service.clock())
+    heading = joined(" · ", [owner, title, deadline])
+    # At full size a longer one would wrap on a phone, at every move.
+    return small(heading) if deadline or title != saved.game.title else heading
+
+
+async def _remarks(call: Call, board: Board, screen: Screen) -> list[str]:
+    """One line while the game is in play, and up to three once it is over."""
+    if screen.prompt:
+        return [screen.prompt]
+    remarks, report = words.remarks(board), await board.mode.report(call.service.core, board, call.actor)
+    if board.is_over:
+        return [joined(" ", part) for part in (remarks, win_lines(board), report)]
+    if board.greets_a_newcomer and not remarks:
+        remarks = [rule_in_brief(board.saved.game), msg("Tap a move below. Green ones get you further.")]
+    return [joined(" ", [*remarks, *report])]
+
+
+def _is_shown(call: Call, scene: Scene, language: Language) -> bool:
+    return [each.description for each in call.responder.attachments] == [language.say(board_text(scene))]
+
+
+async def _picture(call: Call, board: Board, scene: Scene, language: Language) -> Picture | None:
+    try:
+        return await call.painter.board(scene, board.deck, language)
+    except Exception:
+        log.exception("couldn't draw a board, so it goes as text", game=board.saved.id)
+        return None

@@ -72,6 +72,7 @@ async def fetch_commands(client: discord.Client) -> list[dict[str, Any]]:
     return list(await client.http.request(route, params={"with_localizations": "true"}))
 
 
-async def overwrite_commands(client: discord.Client, commands: list[dict[str, Any]]) -> None:
+async def overwrite_commands(client: discord.Client, commands: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """`CommandTree.sync` can't include an Entry Point command."""
-    await client.http.request(Route("PUT", _COMMANDS, application_id=client.application_id), json=commands)
+    route = Route("PUT", _COMMANDS, application_id=client.application_id)
+    return list(await client.http.request(route, json=commands))

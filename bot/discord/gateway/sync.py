@@ -18,25 +18,27 @@ ENTRY_POINT = 4
 """The type of the command that Discord adds to an app with Activities. A sync without it is refused."""
 
 
-async def sync_commands(tree: app_commands.CommandTree[Any], database: Database) -> None:
-    """Discord limits syncs, so there is one only when the commands have changed."""
+async def sync_commands(tree: app_commands.CommandTree[Any], database: Database) -> dict[str, int]:
+    """Return each command's id. Discord limits syncs, so there is one only when the commands have changed."""
     ours = [await _described(command, tree) for command in tree.get_commands()]
     name = f"commands/{tree.client.application_id}"
     digest = hashlib.sha256(json.dumps(ours, sort_keys=True).encode()).hexdigest()
     async with database.read() as connection:
         unchanged = await installation.get(connection, name) == digest
+    known: list[dict[str, Any]] = []
     try:
         known = await fetch_commands(tree.client)
         entry_points = [command for command in known if command.get("type") == ENTRY_POINT]
         if unchanged and _names(known) == _names(ours + entry_points):
-            return
-        await overwrite_commands(tree.client, ours + entry_points)
+            return _ids(known)
+        known = await overwrite_commands(tree.client, ours + entry_points)
     except discord.HTTPException as error:
         log.error("couldn't sync the commands; the next start tries again", error=str(error))
-        return
+        return _ids(known)
     async with database.write() as connection:
         await installation.put(connection, name, digest)
     log.info("commands synced", count=len(ours))
+    return _ids(known)
 
 
 async def _described(
@@ -50,3 +52,7 @@ async def _described(
 
 def _names(commands: list[dict[str, Any]]) -> set[str]:
     return {command["name"] for command in commands}
+
+
+def _ids(commands: list[dict[str, Any]]) -> dict[str, int]:
+    return {command["name"]: int(command["id"]) for command in commands}

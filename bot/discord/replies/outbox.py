@@ -51,7 +51,7 @@ class Outbox:
                 raise Undelivered(str(error) or type(error).__name__) from error
 
         async def request(shown: Reply) -> discord.Message:
-            return await channel.send(nonce=nonce, **shown.for_sending(language))
+            return await channel.send(nonce=nonce, **shown.for_sending(self._client, language))
 
         for seconds in RETRY_SECONDS:
             try:

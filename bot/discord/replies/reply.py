@@ -4,40 +4,25 @@ import io
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias
 
 import discord
-from discord import ButtonStyle
 
+from bot.core.controls import Button, Colour, Menu
 from bot.core.taps import Tap
-from patience.messages import Language, wordless
+from bot.discord.replies.links import with_links
+from patience.messages import Language
 
 MAX_CONTENT, MAX_EMBED = 2000, 4096
 MAX_ALT_TEXT = 1024
 ROW_WIDTH = MAX_ROWS = 5
-
-
-class Button(NamedTuple):
-    label: str
-    tap: Tap
-    style: ButtonStyle = ButtonStyle.secondary
-    enabled: bool = True
-
-
-class Option(NamedTuple):
-    label: str
-    value: str
-    chosen: bool = False
-    description: str | None = None
-
-
-class Menu(NamedTuple):
-    placeholder: str
-    tap: Tap
-    options: Sequence[Option]
-    most: int = 1
+_STYLES = {
+    Colour.GREY: discord.ButtonStyle.secondary,
+    Colour.GREEN: discord.ButtonStyle.success,
+    Colour.BLUE: discord.ButtonStyle.primary,
+    Colour.RED: discord.ButtonStyle.danger,
+}
 
 
 class ChannelMenu(NamedTuple):
@@ -77,8 +62,8 @@ class Reply:
     pings: discord.AllowedMentions | None = None
     """Nobody is pinged unless this names them, and never by an edit."""
 
-    def for_sending(self, language: Language) -> dict[str, Any]:
-        fields = _text_fields(language.say(self.text))
+    def for_sending(self, client: discord.Client, language: Language) -> dict[str, Any]:
+        fields = _text_fields(with_links(language.say(self.text), client))
         if self.pings:
             fields["allowed_mentions"] = self.pings
         if self.rows:
@@ -90,44 +75,26 @@ class Reply:
         return fields
 
     def for_editing(
-        self, language: Language, attachments: Sequence[discord.Attachment] = ()
+        self, client: discord.Client, language: Language, attachments: Sequence[discord.Attachment] = ()
     ) -> dict[str, Any]:
         """An edit must list every attachment that is to stay. `attachments` are those of the message."""
-        fields: dict[str, Any] = {"content": None, "embed": None, "view": None} | self.for_sending(language)
+        fields: dict[str, Any] = {"content": None, "embed": None, "view": None} | self.for_sending(
+            client, language
+        )
         fields.pop("allowed_mentions", None)
         kept = list(attachments) if self.keeps_picture else []
         fields["attachments"] = [fields.pop("file")] if self.picture else kept
         return fields
 
 
-def in_rows(buttons: Sequence[Button]) -> list[Row]:
+def in_rows(buttons: Sequence[Button]) -> list[list[Button]]:
     """As few rows as hold them, evenly filled."""
     return spread(buttons, math.ceil(len(buttons) / ROW_WIDTH))
 
 
-def spread(buttons: Sequence[Button], rows: int) -> list[Row]:
+def spread(buttons: Sequence[Button], rows: int) -> list[list[Button]]:
     ends = [math.ceil(len(buttons) * (row + 1) / rows) for row in range(rows)]
-    return [buttons[start:end] for start, end in pairwise([0, *ends])]
-
-
-def mention(player: int) -> str:
-    """Shows the player's name without our ever handling it. The client is set to ping nobody."""
-    return f"<@{player}>"
-
-
-def small(text: str) -> str:
-    """A line in small print."""
-    return wordless("-# {text}", text=text)
-
-
-def code_block(table: str) -> str:
-    """There, Discord takes nothing for markup and doesn't swap the suits for emoji."""
-    return wordless("```\n{table}\n```", table=table)
-
-
-def time_left(moment: datetime) -> str:
-    """Discord words it for each reader, and keeps it up to date."""
-    return discord.utils.format_dt(moment, "R")
+    return [list(buttons[start:end]) for start, end in pairwise([0, *ends])]
 
 
 def _text_fields(text: str) -> dict[str, Any]:
@@ -155,8 +122,10 @@ def _view(rows: Sequence[Row], language: Language) -> discord.ui.View:
 
 
 def _button(button: Button, say: Callable[[str], str]) -> discord.ui.Item[Any]:
-    label, tap, style, enabled = button
-    return discord.ui.Button(label=say(label), custom_id=str(tap), style=style, disabled=not enabled)
+    label, tap, colour, enabled = button
+    return discord.ui.Button(
+        label=say(label), custom_id=str(tap), style=_STYLES[colour], disabled=not enabled
+    )
 
 
 def _menu(part: Menu | ChannelMenu | RoleMenu, say: Callable[[str], str]) -> discord.ui.Item[Any]:

@@ -240,10 +240,10 @@ class Responder:
         return self._sent(message.id)
 
     def _sending(self, reply: Reply) -> dict[str, Any]:
-        return reply.for_sending(self.readers.of(reply))
+        return reply.for_sending(self._interaction.client, self.readers.of(reply))
 
     def _editing(self, reply: Reply, attachments: list[discord.Attachment]) -> dict[str, Any]:
-        return reply.for_editing(self.readers.of(reply), attachments)
+        return reply.for_editing(self._interaction.client, self.readers.of(reply), attachments)
 
     async def _show_notes(self) -> None:
         await asyncio.sleep(self._defer_at + NOTE_SECONDS - time.monotonic())

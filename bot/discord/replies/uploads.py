@@ -10,7 +10,8 @@ import discord
 import structlog
 from cachetools import LRUCache
 
-from bot.discord.replies.reply import Reply, code_block, small
+from bot.core.markup import code_block, small
+from bot.discord.replies.reply import Reply
 from patience.messages import joined, msg
 
 log = structlog.get_logger(__name__)

@@ -6,17 +6,18 @@ from functools import partial
 
 from discord import app_commands
 
+from bot.core.controls import Button
+from bot.core.markup import mention
 from bot.core.taps import Action, Tap, read_day_number
-from bot.core.words.boards import shared_result
 from bot.dates import MAX_CHARACTERS, TwoDays, read_day
 from bot.discord.board.showing import send_board
 from bot.discord.call import Call, TapHandler
 from bot.discord.dispatch import slash
 from bot.discord.locales import describe
 from bot.discord.options import game_choices
-from bot.discord.replies.reply import Button, Reply, mention
+from bot.discord.replies.reply import Reply
 from bot.discord.replies.waiting import DEAL_SECONDS, say_shuffling
-from bot.features.daily.words import story
+from bot.features.daily.words import shared_result, story
 from bot.features.daily_post.poster import play_button
 from patience.messages import dated, joined, msg
 
@@ -28,7 +29,11 @@ async def daily(
     call: Call, game: str | None = None, date: app_commands.Range[str, 1, MAX_CHARACTERS] | None = None
 ) -> None:
     try:
-        day = read_day(date, call.service.clock().date(), call.language) if date else None
+        day = (
+            read_day(date, call.service.clock().date(), call.language, call.interaction.locale.value)
+            if date
+            else None
+        )
     except TwoDays as both:
         tap = Tap(Action.DAILY, call.actor.player)
         buttons = [
@@ -51,7 +56,8 @@ async def _open(call: Call, key: str | None, day: datetime.date | None) -> None:
     # The row has room for one: this game's, if that is among them.
     left.sort(key=lambda attempt: attempt[1] != board.saved.game.key)
     taps = [Tap(Action.REOPEN, call.actor.player, game_id) for game_id, _ in left[:1]]
-    await send_board(call, board, [Button(msg("Finish yesterday's"), tap) for tap in taps])
+    board.extras = [Button(msg("Finish yesterday's"), tap) for tap in taps]
+    await send_board(call, board)
 
 
 async def _play(call: Call, tap: Tap) -> None:
@@ -68,9 +74,9 @@ async def _share(call: Call, tap: Tap) -> None:
     result = await call.service.daily.result(call.actor, tap.game)
     await call.require_public(sharing=True)
     heading, figures, progress = shared_result(result)
-    play = play_button(result.saved.game.key, msg("Play today's"))
-    async with call.service.daily.sharing(result.saved, call.interaction.channel_id or 0) as moves:
-        went = await asyncio.to_thread(story, result.saved, moves)
+    play = play_button(result.board.saved.game.key, msg("Play today's"))
+    async with call.service.daily.sharing(result.board.saved, call.interaction.channel_id or 0) as moves:
+        went = await asyncio.to_thread(story, result.board.saved, moves)
         lines = [joined(" · ", [mention(call.actor.player), heading]), figures, went, progress]
         await call.responder.send(Reply(joined("\n", lines), [[play]], private=False, shared=True))
 

@@ -2,23 +2,23 @@
 
 from datetime import date
 
+from bot.core import Core
+from bot.core.beginnings import begin_game, game_for
 from bot.core.board import Actor, Board
-from bot.core.dealer import BeforeWaiting, Dealer
-from bot.core.lobby import game_for, make_current
-from bot.core.turns import Turns
+from bot.core.current import enter_game
+from bot.core.dealer import BeforeWaiting
 from bot.features.daily.service import Daily
 from data.days import expiry_of
 from data.kinds import Origin
 from data.queries import deals, games
-from data.records import SavedGame
 from patience.errors import Refusal
 from patience.messages import dated, msg
-from patience.session import Session
 
 
 class PastDailies:
-    def __init__(self, turns: Turns, dealer: Dealer, daily: Daily) -> None:
-        self._database, self._clock, self._dealer, self._daily = turns.database, turns.clock, dealer, daily
+    def __init__(self, core: Core, daily: Daily) -> None:
+        self._core, self._database, self._clock, self._dealer = core, core.database, core.clock, core.dealer
+        self._daily = daily
 
     async def open(
         self, actor: Actor, day: date, key: str | None, before_waiting: BeforeWaiting | None = None
@@ -35,13 +35,13 @@ class PastDailies:
         assert deal
         async with self._database.write(actor.player) as connection:
             unfinished = await games.unfinished_of_day(connection, actor.player, day, game.key)
-            player, saved = await games.load(connection, actor.player, unfinished or 0)
+            _, saved = await games.load(connection, actor.player, unfinished or 0)
             if saved is None:
-                now, session = self._clock(), Session.begin(game, deal.state)
-                saved = SavedGame(games.new_id(now), actor.player, None, Origin.LATE, session, now)
-                saved.day, saved.par, saved.private = day, deal.par, now < expiry_of(day)
-                await games.add(connection, saved)
-            return await make_current(connection, player, saved)
+                details = {"day": day, "par": deal.par, "private": self._clock() < expiry_of(day)}
+                saved = await begin_game(
+                    connection, self._clock(), Origin.LATE, actor.player, game, deal.state, None, **details
+                )
+            return await enter_game(self._core, connection, actor, saved)
 
     async def _require_past(self, day: date) -> None:
         today = self._clock().date()

@@ -8,23 +8,23 @@ from typing import NamedTuple
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.core import Core
+from bot.core.beginnings import begin_game, game_for
 from bot.core.board import Actor, Board, Ref
 from bot.core.clock import day_streak
-from bot.core.dealer import BeforeWaiting, Dealer
+from bot.core.current import enter_game, look
+from bot.core.dealer import BeforeWaiting
 from bot.core.endings import expire_games
-from bot.core.lobby import game_for, make_current
-from bot.core.turns import Turns
 from bot.features.rankings.service import days_ranking
-from data.days import DAY
-from data.kinds import Figures, day_of
-from data.queries import daily_results, deals, games, players, servers
+from data.days import DAY, expiry_of
+from data.kinds import Figures
+from data.queries import daily_results, deals, games, servers
 from data.queries.daily_results import PLACE_POINTS, DailyResult
-from data.records import Origin, ProvenDeal, SavedGame
+from data.records import Deal, Origin, SavedGame
 from patience.errors import Refusal
 from patience.games import DEFAULT_DAILY
 from patience.messages import msg
 from patience.rules import Game
-from patience.session import Session
 from patience.state import Move
 
 WAIT_SECONDS = 8
@@ -32,7 +32,7 @@ QUEUE_SECONDS = 120
 
 
 class SharedResult(NamedTuple):
-    saved: SavedGame
+    board: Board
     streak: int
     place: int | None = None
     """In the server where it is asked for, so far; None if it isn't ranked there."""
@@ -40,13 +40,25 @@ class SharedResult(NamedTuple):
     points: int = 0
 
 
-def spent_mark(dealer: Dealer, day: date, key: str, player: int) -> str:
-    return dealer.keyed_hash("spent", day, key, player).hex()
+async def result_of(core: Core, board: Board, actor: Actor) -> SharedResult | None:
+    """What an attempt has earned. None until it is final."""
+    saved = board.saved
+    if not (saved.origin is Origin.DAILY and saved.ending and saved.result):
+        return None
+    async with core.database.read() as connection:
+        won = await daily_results.days_won_by_player(connection, actor.player)
+        ranking = await days_ranking(connection, actor.guild or 0, saved.dealt_on, saved.game.key)
+    streak = day_streak(won, core.clock().date()).current
+    for place, player, result in ranking:
+        if player == actor.player and isinstance(result, DailyResult):
+            points = result.points + result.won * PLACE_POINTS.get(place, 0)
+            return SharedResult(board, streak, place, len(ranking), points)
+    return SharedResult(board, streak)
 
 
 class Daily:
-    def __init__(self, turns: Turns, dealer: Dealer) -> None:
-        self._turns, self._database, self._clock, self._dealer = turns, turns.database, turns.clock, dealer
+    def __init__(self, core: Core) -> None:
+        self._core, self._database, self._clock, self._dealer = core, core.database, core.clock, core.dealer
         # A crowd queues here, so that no more than two of it are ahead of another player's move.
         self._door = asyncio.Semaphore(2)
 
@@ -87,18 +99,9 @@ class Daily:
         return [(game_id, key) for game_id, key, is_open in attempts if is_open]
 
     async def result(self, actor: Actor, game_id: int) -> SharedResult:
-        saved = (await self._turns.look(actor, Ref(game_id))).saved
-        if not (saved.kind.shareable and saved.ending and saved.result):
-            raise Refusal(msg("Only a finished daily can be shared."))
-        async with self._database.read() as connection:
-            won = await daily_results.days_won_by_player(connection, actor.player)
-            ranking = await days_ranking(connection, actor.guild or 0, day_of(saved), saved.game.key)
-        streak = day_streak(won, self._clock().date()).current
-        for place, player, result in ranking:
-            if player == actor.player and isinstance(result, DailyResult):
-                points = result.points + result.won * PLACE_POINTS.get(place, 0)
-                return SharedResult(saved, streak, place, len(ranking), points)
-        return SharedResult(saved, streak)
+        if result := await result_of(self._core, await look(self._core, actor, Ref(game_id)), actor):
+            return result
+        raise Refusal(msg("Only a finished daily can be shared."))
 
     @asynccontextmanager
     async def sharing(self, saved: SavedGame, channel: int) -> AsyncIterator[tuple[Move, ...]]:
@@ -128,15 +131,14 @@ class Daily:
             await deals.purge_spent(connection, self._clock().date())
 
     async def _begin(
-        self, connection: AsyncConnection, actor: Actor, day: date, game: Game, deal: ProvenDeal
+        self, connection: AsyncConnection, actor: Actor, day: date, game: Game, deal: Deal
     ) -> SavedGame:
-        if await deals.is_spent(connection, day, spent_mark(self._dealer, day, game.key, actor.player)):
+        if await deals.is_spent(connection, day, self._dealer.spent_mark(day, game.key, actor.player)):
             raise Refusal(msg("You've had your attempt at this daily. There is a new one tomorrow."))
-        now, session = self._clock(), Session.begin(game, deal.state)
-        saved = SavedGame(games.new_id(now), actor.player, None, Origin.DAILY, session, now)
-        saved.day, saved.par, saved.private = day, deal.par, True
-        await games.add(connection, saved)
-        return saved
+        details = {"day": day, "par": deal.par, "private": True, "expires_at": expiry_of(day)}
+        return await begin_game(
+            connection, self._clock(), Origin.DAILY, actor.player, game, deal.state, None, **details
+        )
 
     async def _reopen(self, connection: AsyncConnection, actor: Actor, game_id: int) -> Board:
         _, saved = await games.load(connection, actor.player, game_id)
@@ -145,7 +147,6 @@ class Daily:
         return await self._enter(connection, actor, saved)
 
     async def _enter(self, connection: AsyncConnection, actor: Actor, saved: SavedGame) -> Board:
-        saved.private = saved.kind.is_private(saved, self._clock())
         if actor.guild is not None and saved.kind.counts_in & Figures.DAILY_RANKING and not saved.ending:
-            await deals.enter_daily(connection, actor.guild, day_of(saved), saved.id)
-        return await make_current(connection, await players.load(connection, actor.player), saved)
+            await deals.enter_daily(connection, actor.guild, saved.dealt_on, saved.id)
+        return await enter_game(self._core, connection, actor, saved)

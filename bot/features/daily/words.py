@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from bot.core.words.boards import title
 from bot.features.daily.service import SharedResult
 from data.records import Ending, SavedGame
-from patience.messages import joined, msg, plural
+from patience.messages import joined, msg, plural, wordless
 from patience.session import replay
-from patience.state import DEAL, Move, View
+from patience.state import DEAL, Move, Status, View
 
-STRETCHES = 8
+STRETCHES = SQUARES = 8
 
 _ENDS = {Ending.WON: "🏆", Ending.STUCK: "🧱", Ending.EXPIRED: "⌛"}
 
@@ -39,3 +40,24 @@ def _stretch(saved: SavedGame, before: View, after: View, moves: Sequence[Move])
     if DEAL in moves:
         return "🃏"
     return "🔍" if sum(p.hidden for p in after.piles) < sum(p.hidden for p in before.piles) else "🐌"
+
+
+def shared_result(result: SharedResult) -> list[str]:
+    """A daily's result, with no card in it."""
+    saved, session = result.board.saved, result.board.saved.session
+    done, needed = saved.game.progress(session.view)
+    filled = SQUARES * done // needed
+    figures = [
+        msg("won") if saved.status is Status.WON else msg("lost"),
+        msg("score {score}", score=session.score),
+        plural("{n} move", "{n} moves", session.here.moves),
+        plural("{n} undo", "{n} undos", session.undos),
+        plural("{n} restart", "{n} restarts", session.restarts) if session.restarts else "",
+        plural("{n} hint", "{n} hints", session.hints),
+        msg("streak {days}", days=result.streak),
+    ]
+    return [
+        wordless("**{title}**", title=title(result.board)),
+        joined(" · ", figures),
+        "🟩" * filled + "⬛" * (SQUARES - filled),
+    ]

@@ -7,12 +7,13 @@ import discord
 import structlog
 
 from bot.core.chores import repeat
-from bot.core.names import shown_names
+from bot.core.controls import Button, Colour
+from bot.core.markup import time_left
 from bot.core.taps import Action, Tap
 from bot.discord.locales import server_language
 from bot.discord.replies.outbox import Outbox, Undelivered
 from bot.discord.replies.painter import Painter
-from bot.discord.replies.reply import MAX_CONTENT, Button, Picture, Reply, in_rows, time_left
+from bot.discord.replies.reply import MAX_CONTENT, Picture, Reply, in_rows
 from bot.discord.replies.uploads import Uploads
 from bot.features.daily_post.contents import PODIUM, DailyPost
 from bot.features.daily_post.words import post_lines
@@ -73,8 +74,8 @@ class Poster:
     async def _send(self, server: Server, channel: int, post: DailyPost) -> PostProblem | None:
         language = server_language(self._client, server.id, self._service.languages)
         named = {win.player_id for podium in post.podiums.values() for win in podium}
-        names = await shown_names(
-            self._service, named | {each.player for each in post.leaders + post.champions}
+        names = await self._service.preferences.shown_names(
+            named | {each.player for each in post.leaders + post.champions}
         )
         allowed, role = self._outbox.permissions(channel), server.post_role
         fitted = post if allowed.embed_links and not role else _shortened(post, names, language, role)
@@ -113,7 +114,7 @@ def is_ours(client: discord.AutoShardedClient, guild: int) -> bool:
 
 def play_button(key: str, label: str) -> Button:
     """Opens today's daily for whoever taps it."""
-    return Button(label, Tap(Action.DAILY).with_arguments(key), discord.ButtonStyle.primary)
+    return Button(label, Tap(Action.DAILY).with_arguments(key), Colour.BLUE)
 
 
 def _shortened(post: DailyPost, names: dict[int, str], language: Language, role: int | None) -> DailyPost:

@@ -3,13 +3,13 @@
 import re
 from enum import StrEnum
 
-from bot.core.lobby import game_for
+from bot.core.beginnings import game_for
+from bot.core.controls import Button, Menu, game_options
 from bot.core.taps import Action, Tap, read_choice
 from bot.core.words import help as words
 from bot.discord.call import Call, TapHandler
 from bot.discord.dispatch import slash
-from bot.discord.options import game_options
-from bot.discord.replies.reply import Button, Menu, Reply, Row, small
+from bot.discord.replies.reply import Reply, Row
 from patience.messages import joined, msg, msg_in
 from patience.rules import Game
 
@@ -27,6 +27,9 @@ _TABS = {
     _Page.ADVICE: msg("Advice"),
     _Page.COMMANDS: msg_in("a page of /help", "Commands"),
 }
+_BUTTONS = msg(
+    "Each is one move, named by its card and target. Green ones get you further, and **Choose** has the rest."
+)
 _MORE_COMMANDS = "/replay · /leaderboard"
 _SETTING_UP = msg("- Set up: /settings · /server · /forget")
 
@@ -51,23 +54,13 @@ def _reply(game: Game, page: _Page, lead: str = "") -> Reply:
 def _sections(game: Game, page: _Page) -> list[str]:
     match page:
         case _Page.RULES:
-            return [words.section(game.title, game.rules), small(words.COST_OF_A_HINT)]
+            return [words.section(game.title, game.rules)]
         case _Page.MOVES:
-            return [words.section(msg("Buttons"), _tapping(game)), words.typed_moves(game)]
+            return [words.section(msg("Buttons"), _BUTTONS), words.typed_moves(game)]
         case _Page.ADVICE:
             return [words.section(msg("Advice"), game.advice), words.section(msg("Score"), game.scoring)]
         case _Page.COMMANDS:
             return [words.section(_TABS[page], _commands())]
-
-
-def _tapping(game: Game) -> str:
-    if game.one_place_moves:
-        return msg("Tap a key under the board to play its card.")
-    if game.pair_total:
-        return msg(
-            "Tap a key under the board to remove its card. If it has several partners, you choose one."
-        )
-    return msg("Tap a key under the board to play its best move. **Choose** reaches every other move.")
 
 
 def _commands() -> str:

@@ -8,12 +8,15 @@ from bot.discord.dispatch import slash
 from bot.features.lessons.service import lesson_for
 from bot.features.play.new_games import start
 from patience.games import DEFAULT_GAME
+from patience.lessons import lessons
 from patience.messages import msg
 
 
 @slash("learn", msg("Learn to play, in about three minutes"))
 async def learn(call: Call) -> None:
-    await send_board(call, await call.in_order(call.service.lessons.open(call.actor, DEFAULT_GAME)))
+    key = (await call.service.lobby.game_at_hand(call.actor)).key
+    opening = call.service.lessons.open(call.actor, key if key in lessons() else DEFAULT_GAME)
+    await send_board(call, await call.in_order(opening))
 
 
 async def _open(call: Call, tap: Tap) -> None:

@@ -2,17 +2,16 @@
 
 from contextlib import suppress
 
+from bot.core import Core
+from bot.core.beginnings import begin_game, game_for
 from bot.core.board import Actor, Board
-from bot.core.clock import Clock
-from bot.core.lobby import game_for, make_current
-from data.database import Database
+from bot.core.current import enter_game
 from data.errors import UnreadableGame
-from data.queries import games, players
-from data.records import Origin, SavedGame
+from data.queries import games
+from data.records import Origin
 from patience.errors import Refusal
 from patience.lessons import Lesson, lessons
 from patience.messages import msg
-from patience.session import Session
 
 
 def lesson_for(key: str) -> Lesson:
@@ -22,15 +21,15 @@ def lesson_for(key: str) -> Lesson:
 
 
 class Lessons:
-    def __init__(self, database: Database, clock: Clock) -> None:
-        self._database, self._clock = database, clock
+    def __init__(self, core: Core) -> None:
+        self._core, self._database, self._clock = core, core.database, core.clock
 
     async def open(self, actor: Actor, key: str, number: int = 1) -> Board:
-        """It takes the place of the player's last exercise, and leaves their games as they are."""
+        """Open an exercise in place of the player's last one. Their own games stay as they are."""
         exercises = lesson_for(key).exercises
         exercise = exercises[min(max(number, 1), len(exercises)) - 1]
         async with self._database.write(actor.player) as connection:
-            player, saved = await players.load(connection, actor.player), None
+            saved = None
             for last in await games.of_kind(connection, actor.player, Origin.LESSON):
                 with suppress(UnreadableGame):
                     _, saved = await games.load(connection, actor.player, last, lock=True)
@@ -39,10 +38,13 @@ class Lessons:
                     await games.drop(connection, last)
                     saved = None
             if saved is None:
-                now, session = self._clock(), Session.begin(exercise.game, exercise.start)
-                saved = SavedGame(
-                    games.new_id(now), player.id, None, Origin.LESSON, session, now, private=True
+                saved = await begin_game(
+                    connection,
+                    self._clock(),
+                    Origin.LESSON,
+                    actor.player,
+                    exercise.game,
+                    exercise.start,
+                    private=True,
                 )
-                await games.add(connection, saved)
-            await make_current(connection, player, saved)
-            return Board(saved, player)
+            return await enter_game(self._core, connection, actor, saved)

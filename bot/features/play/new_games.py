@@ -2,20 +2,21 @@
 
 from dataclasses import replace
 
-from discord import ButtonStyle, app_commands
+from discord import app_commands
 
-from bot.core.board import NeedsConfirmation, Ref
-from bot.core.lobby import NewGame
+from bot.core.board import Board, Ref
+from bot.core.controls import Button, Colour
+from bot.core.current import look
+from bot.core.lobby import GameInTheWay, NewGame
 from bot.core.taps import Action, Tap
-from bot.discord.board.keypad.controls import finishing
-from bot.discord.board.keypad.pad import Pad
+from bot.core.usual_controls import finishing
 from bot.discord.board.showing import send_board
 from bot.discord.call import Call, TapHandler
 from bot.discord.dispatch import slash
 from bot.discord.locales import describe
 from bot.discord.options import game_choices
 from bot.discord.replies.refusals import question
-from bot.discord.replies.reply import Button, Reply
+from bot.discord.replies.reply import Reply
 from bot.discord.replies.waiting import say_shuffling
 from patience.advice.difficulty import NAMES, Difficulty
 from patience.cards import MAX_DEAL_NUMBER
@@ -57,25 +58,22 @@ async def start(call: Call, wanted: NewGame) -> None:
     async def think() -> None:
         await say_shuffling(call, await call.wants_privacy())
 
-    try:
-        starting = call.service.lobby.new(call.actor, wanted, think)
-        # Proving a deal can take a while, and the game in progress stays playable meanwhile.
-        board = await (starting if wanted.is_proven else call.in_order(starting))
-    except NeedsConfirmation as need:
-        arguments = wanted.key or "", wanted.deal or 0, int(wanted.winnable)
-        graded = [wanted.difficulty] if wanted.difficulty else []
-        await ask_to_replace(
-            call, need, Tap(Action.NEW, call.actor.player, need.game).with_arguments(*arguments, *graded)
-        )
+    starting = call.service.lobby.new(call.actor, wanted, think)
+    # Proving a deal can take a while, and the game in progress stays playable meanwhile.
+    outcome = await (starting if wanted.is_proven else call.in_order(starting))
+    if isinstance(outcome, GameInTheWay):
+        arguments = wanted.key or "", wanted.deal or 0, int(wanted.winnable), wanted.difficulty or ""
+        yes = Tap(Action.NEW, call.actor.player, outcome.game).with_arguments(*arguments)
+        await ask_to_replace(call, outcome, yes)
     else:
-        await send_board(call, board)
+        await send_board(call, outcome)
 
 
-async def ask_to_replace(call: Call, need: NeedsConfirmation, tap: Tap) -> None:
-    asked = question(need.text, Button(msg("Start new game"), tap, ButtonStyle.danger), msg("Keep playing"))
-    going = await call.service.play.board(call.actor, Ref(need.game))
-    if finish := [button._replace(tap=button.tap.on_a_question()) for button in finishing(Pad(going))]:
-        text = joined(" ", [need.text, msg("No card is hidden, so you could finish it first.")])
+async def ask_to_replace(call: Call, in_the_way: GameInTheWay, yes: Tap) -> None:
+    asked = question(in_the_way.text, Button(msg("Start new game"), yes, Colour.RED), msg("Keep playing"))
+    going = await look(call.service.core, call.actor, Ref(in_the_way.game))
+    if finish := [button._replace(tap=button.tap.on_a_question()) for button in finishing(going)]:
+        text = joined(" ", [in_the_way.text, msg("No card is hidden, so you could finish it first.")])
         asked = Reply(text, [finish, *asked.rows])
     await call.responder.send(asked)
 
@@ -87,6 +85,7 @@ async def _confirmed(call: Call, tap: Tap) -> None:
     wanted = NewGame(tap.text(0) or None, tap.number(1) or None, bool(tap.number(2)), replaces=tap.game)
     wanted = replace(wanted, difficulty=tap.choice(3, Difficulty) if tap.text(3) else None)
     board = await call.service.lobby.new(call.actor, wanted, think)
+    assert isinstance(board, Board), "the player has agreed"
     await call.close_question(msg("New game started."))
     await send_board(call, board)
 

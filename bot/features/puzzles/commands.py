@@ -1,14 +1,15 @@
 """/puzzle, its solution, and sharing the day's."""
 
-from discord import ButtonStyle, app_commands
+from discord import app_commands
 
+from bot.core.controls import Button, Colour
+from bot.core.markup import mention
 from bot.core.taps import Action, Tap
 from bot.discord.board.showing import send_board, update_board
-from bot.discord.board.tapping import keypad_taps
 from bot.discord.call import Call, TapHandler
 from bot.discord.dispatch import slash
 from bot.discord.locales import describe
-from bot.discord.replies.reply import Button, Reply, mention
+from bot.discord.replies.reply import Reply
 from bot.features.puzzles.words import shared_puzzle
 from patience.errors import Refusal
 from patience.messages import joined, msg
@@ -32,18 +33,17 @@ async def _open(call: Call, tap: Tap) -> None:
 
 
 async def _share(call: Call, tap: Tap) -> None:
-    saved, attempt = await call.service.puzzles.to_share(call.actor, tap.game)
+    board, attempt = await call.service.puzzles.to_share(call.actor, tap.game)
     await call.require_public(sharing=True)
-    heading, *rest = shared_puzzle(saved, attempt)
+    heading, *rest = shared_puzzle(board, attempt)
     text = joined("\n", [joined(" · ", [mention(call.actor.player), heading]), *rest])
-    play = Button(msg("Today's puzzle"), Tap(Action.PUZZLE).with_arguments("daily"), ButtonStyle.primary)
-    async with call.service.daily.sharing(saved, call.interaction.channel_id or 0):
+    play = Button(msg("Today's puzzle"), Tap(Action.PUZZLE).with_arguments("daily"), Colour.BLUE)
+    async with call.service.daily.sharing(board.saved, call.interaction.channel_id or 0):
         await call.responder.send(Reply(text, [[play]], private=False, shared=True))
 
 
 COMMANDS = [puzzle]
 TAPS: dict[Action, TapHandler] = {
-    **keypad_taps({Action.SOLUTION: lambda call, _, ref: call.service.play.solution(call.actor, ref)}),
     Action.PUZZLE: _open,
     Action.SHARE_PUZZLE: _share,
 }

@@ -1,39 +1,98 @@
-"""What a step in a puzzle comes to: a first try's end, a new rating, or the puzzle solved."""
+"""A rated puzzle, and the puzzle of the day."""
 
-from sqlalchemy.ext.asyncio import AsyncConnection
-
-from data.queries import puzzle_tries, puzzles
-from data.queries.puzzle_tries import Outcome, PuzzleRecord, Try
+from bot.core import Core
+from bot.core.board import Actor, Board
+from bot.core.controls import Button, Colour, Controls, green_if
+from bot.core.modes import SetPiece
+from bot.core.taps import Action, Tap
+from bot.core.turns import Turn
+from bot.core.usual_controls import back_to_own_game, restart, undo
+from bot.features.puzzles.service import result_of, show_solution
+from bot.features.puzzles.tries import record_try
+from bot.features.puzzles.words import rating_line
+from bot.features.rankings.service import Period, Ranking
 from data.records import SavedGame
+from patience.messages import dated, joined, msg
 from patience.puzzles import Puzzle
-from patience.puzzles.ratings import Rating, after_a_try
-from patience.state import Status
+from patience.state import Move, Status
 
 
-async def judge(connection: AsyncConnection, saved: SavedGame, puzzle: Puzzle) -> bool:
-    """Record the try as it now stands, and tell whether the goal is reached."""
-    session = saved.session
-    solved, outcome = puzzle.is_solved(session.view), Outcome.OPEN
-    undos = session.undos + session.restarts
-    if session.hints:
-        outcome = Outcome.SHOWN
-    elif solved:
-        outcome = Outcome.SOLVED
-    elif undos or session.here.moves == len(puzzle.solution) or session.status is Status.LOST:
-        outcome = Outcome.MISSED
-    if outcome is not Outcome.OPEN and (attempt := await puzzle_tries.of_game(connection, saved.id)):
-        if attempt.rated and attempt.outcome == Outcome.OPEN:
-            attempt.change = await _rate(connection, attempt, outcome is Outcome.SOLVED)
-        attempt.outcome, attempt.undos = outcome, undos
-        await puzzle_tries.save(connection, attempt)
-    return solved
+class PuzzleMode(SetPiece):
+    allows_hints = False
+    has_own_goal = True
+    offers_supermoves = False  # one of them could be the whole solution
+
+    def check_move(self, saved: SavedGame, moves: tuple[Move, ...]) -> None:
+        _puzzle(saved).require(saved.session.here.moves, moves)
+
+    async def intercept(self, turn: Turn, action: Action) -> Board | None:
+        return await show_solution(turn) if action is Action.RESIGN else None
+
+    async def before_save(self, turn: Turn) -> None:
+        await record_try(turn.connection, turn.saved, _puzzle(turn.saved))
+
+    def status(self, saved: SavedGame) -> Status:
+        return Status.WON if _puzzle(saved).is_solved(saved.session.view) else Status.PLAYING
+
+    def label(self, saved: SavedGame) -> str:
+        return msg("puzzle")
+
+    def standing(self, board: Board) -> str:
+        saved, moves = board.saved, ", ".join(map(board.saved.game.move_text, board.plan))
+        solution = msg("**Solution:** `{moves}`", moves=moves) if moves else ""
+        return joined(" · ", [_puzzle(saved).standing(saved.session), solution])
+
+    async def report(self, core: Core, board: Board, actor: Actor) -> list[str]:
+        result = await result_of(core, board.saved)
+        return [rating_line(result, board)] if result else []
+
+    def controls(self, board: Board) -> Controls:
+        session, stopped = board.saved.session, _is_stopped(board.saved)
+        can_show = not board.plan or session.here.depth > 0
+        main = [
+            undo(board),
+            restart(board)._replace(colour=green_if(stopped)),
+            Button(msg("Solution"), board.tap(Action.SOLUTION), enabled=can_show),
+        ]
+        extras = [Button(msg("Play it"), board.tap(Action.PLAN), Colour.GREEN)] if board.plan else []
+        if session.undos or session.restarts or session.hints or stopped:
+            extras += self._after_a_first_try(board)
+        return Controls(main, extras, takes_moves=not stopped)
+
+    def when_over(self, board: Board) -> list[Button]:
+        ranking = Tap(Action.RANKS).with_arguments("here", Ranking.PUZZLES, Period.ALL_TIME, "", 0)
+        return [*self._ways_on(board), Button(msg("Ranking"), ranking), *back_to_own_game(board)]
+
+    def _after_a_first_try(self, board: Board) -> list[Button]:
+        return [Button(msg("Next puzzle"), board.tap(Action.PUZZLE))]
+
+    def _ways_on(self, board: Board) -> list[Button]:
+        return [
+            Button(msg("Next puzzle"), board.tap(Action.PUZZLE), Colour.GREEN),
+            Button(msg("Today's puzzle"), board.tap(Action.PUZZLE, "daily")),
+        ]
 
 
-async def _rate(connection: AsyncConnection, attempt: Try, solved: bool) -> int:
-    before = await puzzle_tries.record_of(connection, attempt.player_id)
-    puzzle = await puzzles.lock_rating(connection, attempt.puzzle_id)
-    player, puzzle = after_a_try(Rating(before.rating, before.deviation), puzzle, solved)
-    await puzzles.set_rating(connection, attempt.puzzle_id, puzzle)
-    after = PuzzleRecord(*player, before.played + 1, before.solved + solved)
-    await puzzle_tries.save_record(connection, attempt.player_id, after)
-    return after.rating - before.rating
+class DailyPuzzleMode(PuzzleMode):
+    def label(self, saved: SavedGame) -> str:
+        return msg("puzzle of {day}", day=dated(saved.dealt_on, "yMd", "%Y-%m-%d"))
+
+    def _after_a_first_try(self, board: Board) -> list[Button]:
+        return []
+
+    def _ways_on(self, board: Board) -> list[Button]:
+        # More puzzles sends a new message, so that this one keeps its Share.
+        return [
+            Button(msg("Share"), board.tap(Action.SHARE_PUZZLE), Colour.GREEN),
+            Button(msg("More puzzles"), board.tap(Action.PUZZLE, "rated")),
+        ]
+
+
+def _puzzle(saved: SavedGame) -> Puzzle:
+    assert saved.puzzle
+    return saved.puzzle
+
+
+def _is_stopped(saved: SavedGame) -> bool:
+    """Whether the puzzle's moves are used up, or none is left to make."""
+    return saved.session.here.moves >= len(_puzzle(saved).solution) or saved.session.status is Status.LOST

@@ -8,21 +8,19 @@ from typing import NamedTuple
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.core import Core
+from bot.core.beginnings import begin_game
 from bot.core.board import Actor, Board, Ref
-from bot.core.dealer import Dealer
-from bot.core.lobby import make_current
-from bot.core.turns import Turns
-from bot.features.daily.service import spent_mark
+from bot.core.current import enter_game, look
+from bot.core.turns import Turn, take_turn
 from bot.workers import puzzle_jobs
-from bot.workers.pool import SolverPool
 from data.errors import UnreadableGame
-from data.queries import deals, games, players, puzzle_tries, puzzles
+from data.queries import deals, games, puzzle_tries, puzzles
 from data.queries.puzzle_tries import Outcome, PuzzleRecord, Try
-from data.records import Origin, SavedGame
+from data.records import HintMemory, Origin, SavedGame
 from patience.errors import Refusal
 from patience.messages import msg
 from patience.puzzles import Puzzle, shipped
-from patience.session import Session
 
 LOW = puzzles.Left(rated=150, daily=30)
 GAMES_A_ROUND = 50
@@ -35,10 +33,28 @@ class PuzzleResult(NamedTuple):
     record: PuzzleRecord
 
 
+async def result_of(core: Core, saved: SavedGame) -> PuzzleResult | None:
+    async with core.database.read() as connection:
+        attempt = await puzzle_tries.of_game(connection, saved.id)
+        record = await puzzle_tries.record_of(connection, saved.player_id)
+    return PuzzleResult(attempt, record) if attempt else None
+
+
+async def show_solution(turn: Turn) -> Board:
+    """Go back to the puzzle's first position, with its solution as the plan."""
+    saved, session = turn.saved, turn.saved.session
+    if not saved.puzzle:
+        raise Refusal(msg("Only a puzzle has a solution. /hint shows a good move."))
+    if session.here.depth:
+        session.restart()
+    saved.hint_memory, session.hints = HintMemory(hinted=saved.puzzle.solution), session.hints + 1
+    return await turn.save()
+
+
 class Puzzles:
-    def __init__(self, turns: Turns, dealer: Dealer, pool: SolverPool) -> None:
-        self._turns, self._database, self._clock = turns, turns.database, turns.clock
-        self._dealer, self._pool, self._stocking = dealer, pool, asyncio.Lock()
+    def __init__(self, core: Core) -> None:
+        self._core, self._database, self._clock, self._dealer = core, core.database, core.clock, core.dealer
+        self._pool, self._stocking = core.pool, asyncio.Lock()
 
     async def open(self, actor: Actor, daily: bool = False) -> Board:
         """Today's puzzle as the player left it, or their next rated one. A first try can't be skipped."""
@@ -50,23 +66,17 @@ class Puzzles:
             saved = saved or await self._begin(connection, actor, origin, day, now)
             if actor.guild is not None:
                 await puzzle_tries.join(connection, actor.guild, actor.player)
-            await make_current(connection, player := await players.load(connection, actor.player), saved)
-            return Board(saved, player)
+            return await enter_game(self._core, connection, actor, saved)
 
-    async def result(self, saved: SavedGame) -> PuzzleResult | None:
-        if not saved.puzzle:
-            return None
-        async with self._database.read() as connection:
-            attempt = await puzzle_tries.of_game(connection, saved.id)
-            record = await puzzle_tries.record_of(connection, saved.player_id)
-        return PuzzleResult(attempt, record) if attempt else None
+    async def solution(self, actor: Actor, ref: Ref | None = None) -> Board:
+        return await take_turn(self._core, actor, ref, show_solution)
 
-    async def to_share(self, actor: Actor, game_id: int) -> tuple[SavedGame, Try]:
-        saved = (await self._turns.look(actor, Ref(game_id))).saved
-        result = await self.result(saved)
+    async def to_share(self, actor: Actor, game_id: int) -> tuple[Board, Try]:
+        board = await look(self._core, actor, Ref(game_id))
+        result = await result_of(self._core, board.saved)
         if not (result and result.attempt.day and result.attempt.outcome in (Outcome.SOLVED, Outcome.SHOWN)):
             raise Refusal(msg("Only a finished puzzle of the day can be shared."))
-        return saved, result.attempt
+        return board, result.attempt
 
     async def fill(self) -> None:
         """Mine in the background while any player, or the calendar, could soon run out."""
@@ -94,7 +104,7 @@ class Puzzles:
     async def _unfinished(
         self, connection: AsyncConnection, actor: Actor, origin: Origin, day: date | None
     ) -> SavedGame | None:
-        """Any other of its kind is dropped."""
+        """The puzzle that the player has yet to finish, if any. Their others of this kind are dropped."""
         for last in await games.of_kind(connection, actor.player, origin):
             try:
                 _, saved = await games.load(connection, actor.player, last, lock=True)
@@ -114,13 +124,12 @@ class Puzzles:
             rating = (await puzzle_tries.record_of(connection, actor.player)).rating
             fresh = await puzzles.fitting(connection, actor.player, rating)
             number, puzzle = fresh or await puzzles.any_rated(connection)
-        elif await deals.is_spent(connection, day, spent_mark(self._dealer, day, origin, actor.player)):
+        elif await deals.is_spent(connection, day, self._dealer.spent_mark(day, origin, actor.player)):
             raise Refusal(msg("You've had today's puzzle. There is a new one tomorrow."))
         else:
             number, puzzle = await puzzles.of_day(connection, day)
-        session = Session.begin(puzzle.game, puzzle.start)
-        saved = SavedGame(games.new_id(now), actor.player, None, origin, session, now, private=True)
-        saved.puzzle = puzzle
-        await games.add(connection, saved)
+        saved = await begin_game(
+            connection, now, origin, actor.player, puzzle.game, puzzle.start, private=True, puzzle=puzzle
+        )
         await puzzle_tries.save(connection, Try(saved.id, actor.player, number, day, rated=bool(fresh)))
         return saved

@@ -1,15 +1,15 @@
 """What is said of a puzzle's result."""
 
+from bot.core.board import Board
 from bot.features.puzzles.service import PuzzleResult
 from bot.features.rankings.words import how_solved
 from data.queries.puzzle_tries import Outcome, Try
-from data.records import SavedGame
 from patience.messages import joined, msg, wordless
 
 _SQUARES = 5
 
 
-def rating_line(result: PuzzleResult) -> str:
+def rating_line(result: PuzzleResult, board: Board) -> str:
     """What is at stake in the first try, and then what came of it."""
     attempt, rating = result.attempt, result.record.rating
     if attempt.change is not None:
@@ -17,6 +17,8 @@ def rating_line(result: PuzzleResult) -> str:
         if attempt.change > 0:
             return msg("Your rating: **{rating}** ({change}).", rating=rating, change=change)
         return msg("Your first try left your rating at {rating} ({change}).", rating=rating, change=change)
+    if board.saved.session.started:
+        return ""
     if attempt.rated:
         return msg("Your rating: {rating}. Only the first try counts, and Undo ends it.", rating=rating)
     if not attempt.day:
@@ -26,11 +28,11 @@ def rating_line(result: PuzzleResult) -> str:
     return ""
 
 
-def shared_puzzle(saved: SavedGame, attempt: Try) -> list[str]:
-    """With no card and no move in it."""
-    solved = attempt.outcome == Outcome.SOLVED
+def shared_puzzle(board: Board, attempt: Try) -> list[str]:
+    """The lines of a shared result. They name no card and no move."""
+    saved, solved = board.saved, attempt.outcome == Outcome.SOLVED
     return [
-        wordless("**{title}**", title=saved.kind.label(saved)),
+        wordless("**{title}**", title=board.mode.label(saved)),
         joined(" · ", [saved.game.title, saved.puzzle.task if saved.puzzle else ""]),
         joined(
             " ",

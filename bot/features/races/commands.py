@@ -7,33 +7,31 @@ from functools import partial
 from typing import Protocol, cast
 
 import discord
-from discord import ButtonStyle, app_commands
+from discord import app_commands
 
 from bot.core.board import Actor
+from bot.core.controls import Button, Colour
 from bot.core.taps import AGREED, Action, Tap
-from bot.discord.board.keypad.controls import WHEN_OVER, what_next
-from bot.discord.board.keypad.pad import Pad
 from bot.discord.board.showing import send_board
 from bot.discord.call import Call, TapHandler
 from bot.discord.dispatch import slash
 from bot.discord.locales import describe
 from bot.discord.options import game_choices
 from bot.discord.replies.refusals import question
-from bot.discord.replies.reply import Button, Reply
+from bot.discord.replies.reply import Reply
 from bot.discord.replies.waiting import say_shuffling
+from bot.features.races.mode import OF_A_GAME
 from bot.features.races.posts import RacePosts
 from bot.features.races.reply import race_reply
 from bot.features.races.results import Standings
-from bot.features.races.starts import MOST_HOURS, USUAL_HOURS, Exists, Terms, Venue, rematch_of
+from bot.features.races.starts import MOST_HOURS, USUAL_HOURS, Started, Terms, Venue, rematch_of
 from bot.features.reviews.replays import send_replay
-from data.kinds import Origin
 from data.queries.races import Format, Race, RankedBy
 from patience.errors import Refusal
 from patience.messages import joined, msg, plural
 
 POSTING_TAKES = timedelta(minutes=1)
 """A race that has no post after this long has lost it."""
-_OF_A_GAME = "game"
 
 
 @slash("race", msg("Race others on one secret deal"))
@@ -83,11 +81,9 @@ async def _venue(call: Call) -> Venue:
     return Venue(call.interaction.channel_id or 0, call.responder.readers.server.locale, _is_member(call))
 
 
-async def _announce(call: Call, starting: Awaitable[Race]) -> None:
-    try:
-        begun = await starting
-    except Exists as exists:
-        begun = exists.race
+async def _announce(call: Call, starting: Awaitable[Started]) -> None:
+    begun, is_new = await starting
+    if not is_new:
         lost = not begun.message_id and call.service.clock() - begun.created_at > POSTING_TAKES
         if not (lost and begun.channel_id == call.interaction.channel_id):
             copy = await _reply(call, await call.service.races.standings(begun.id), private=True)
@@ -114,7 +110,7 @@ async def _join(call: Call, tap: Tap) -> None:
 
 async def _standings(call: Call, tap: Tap) -> None:
     races, posts = call.service.races, _posts(call)
-    if tap.text(0) == _OF_A_GAME:
+    if tap.text(0) == OF_A_GAME:
         if not (standings := await races.of_game(tap.game)):
             raise Refusal(msg("That race is gone. /race starts another."))
         await call.responder.send(await _reply(call, standings, private=True))
@@ -139,7 +135,7 @@ async def _close(call: Call, tap: Tap) -> None:
             standings.playing,
         )
         agreed = Tap(Action.CLOSE, call.actor.player, tap.game).with_arguments(AGREED)
-        yes = Button(msg("Yes, close"), agreed, ButtonStyle.danger)
+        yes = Button(msg("Yes, close"), agreed, Colour.RED)
         await call.responder.send(question(text, yes, msg("Cancel")))
         return
     await call.service.races.close(call.actor, tap.game)
@@ -183,13 +179,6 @@ class _WithRaces(Protocol):
 def _posts(call: Call) -> RacePosts:
     return cast(_WithRaces, call.interaction.client).race_posts
 
-
-def _when_over(pad: Pad) -> list[Button]:
-    standings = Button(msg("Standings"), pad.tap(Action.STANDINGS, _OF_A_GAME), ButtonStyle.success)
-    return [standings, *(button for button in what_next(pad) if button.tap.action is not Action.REPLAY)]
-
-
-WHEN_OVER[Origin.RACE] = _when_over
 
 COMMANDS = [race]
 TAPS: dict[Action, TapHandler] = {

@@ -107,7 +107,9 @@ class RacePosts:
         edit = self._editor(race.channel_id, race.message_id, token)
 
         def request(shown: Reply) -> Awaitable[object]:
-            return edit(allowed_mentions=discord.AllowedMentions.none(), **shown.for_editing(language))
+            return edit(
+                allowed_mentions=discord.AllowedMentions.none(), **shown.for_editing(self._client, language)
+            )
 
         try:
             async with asyncio.timeout(REQUEST_SECONDS):

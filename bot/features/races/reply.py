@@ -2,12 +2,11 @@
 
 from functools import partial
 
-from discord import ButtonStyle
-
-from bot.core.names import shown_names
+from bot.core.controls import Button, Colour
+from bot.core.markup import mention, small
 from bot.core.taps import ANYONE, Action, Tap
 from bot.discord.replies.painter import Painter
-from bot.discord.replies.reply import Button, Picture, Reply, mention, small, time_left
+from bot.discord.replies.reply import Picture, Reply
 from bot.features.races import words
 from bot.features.races.results import Standings
 from bot.features.rankings.podiums import OnPodium, draw_podium
@@ -21,11 +20,11 @@ async def race_reply(
     service: Service, painter: Painter, standings: Standings, language: Language, private: bool = False
 ) -> Reply:
     race, entries = standings
-    names = await shown_names(service, [entry.player_id for entry in entries if entry.player_id])
+    names = await service.preferences.shown_names([entry.player_id for entry in entries if entry.player_id])
     # Only a mention can ping, and it also shows the invited that they are meant.
     called = {e.player_id: mention(e.player_id) for e in entries if e.player_id and not e.game_id}
     lines = [
-        *words.heading(standings, names | called, time_left),
+        *words.heading(standings, names | called),
         *words.ranking(standings, names),
         "" if race.closed_at else small(words.small_print(race)),
     ]
@@ -37,11 +36,11 @@ def _buttons(standings: Standings) -> list[Button]:
     tap = partial(Tap, owner=ANYONE, game=standings.race.id)
     if not standings.race.closed_at:
         return [
-            Button(msg_in("a race", "Join"), tap(Action.JOIN), ButtonStyle.success),
+            Button(msg_in("a race", "Join"), tap(Action.JOIN), Colour.GREEN),
             Button(msg("Standings"), tap(Action.STANDINGS)),
             Button(msg_in("a race", "Close"), tap(Action.CLOSE)),
         ]
-    rematch = Button(msg("Rematch"), tap(Action.REMATCH), ButtonStyle.primary)
+    rematch = Button(msg("Rematch"), tap(Action.REMATCH), Colour.BLUE)
     return [Button(msg("Winner's replay"), tap(Action.WINNER)), rematch] if standings.winner else [rematch]
 
 

@@ -2,22 +2,20 @@
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.core import Core
+from bot.core.beginnings import begin_game, game_for
 from bot.core.board import Actor, Board
-from bot.core.clock import Clock
-from bot.core.dealer import Dealer
-from bot.core.lobby import game_for, make_current
+from bot.core.current import enter_game
 from bot.features.races import results as race_results
 from bot.features.races.results import RaceRecord, Standings, record_of, spent_mark
 from data import codec
-from data.database import Database
 from data.kinds import Origin
-from data.queries import games, players, race_entries, races
+from data.queries import games, race_entries, races
 from data.queries.race_entries import Entry, Outcome
 from data.queries.races import Format, Race, Watched
 from data.records import SavedGame
 from patience.errors import Refusal
 from patience.messages import msg, plural
-from patience.session import Session
 
 MOST_PLAYERS = 25
 
@@ -28,8 +26,8 @@ class Closed(Refusal):
 
 
 class Races:
-    def __init__(self, database: Database, clock: Clock, dealer: Dealer) -> None:
-        self._database, self._clock, self._dealer = database, clock, dealer
+    def __init__(self, core: Core) -> None:
+        self._core, self._database, self._clock, self._dealer = core, core.database, core.clock, core.dealer
 
     async def join(self, actor: Actor, race_id: int) -> Board:
         """Begin the one attempt, or go on with it, and make it the current game."""
@@ -46,7 +44,7 @@ class Races:
                 _, saved = await games.load(connection, actor.player, entry.game_id)
             if saved is None:
                 raise Closed
-            return await make_current(connection, await players.load(connection, actor.player), saved)
+            return await enter_game(self._core, connection, actor, saved)
 
     async def standings(self, race_id: int) -> Standings:
         """Whoever first sees that its time has come closes it."""
@@ -82,12 +80,6 @@ class Races:
             async with self._database.write(race.id) as connection:
                 await races.set_post(connection, race.id, message_id, editable)
 
-    async def note_public(self, saved: SavedGame) -> None:
-        """Its cards have been shown in a channel, which a challenge on its deal would have to say."""
-        if saved.kind.can_challenge and not saved.exposed:
-            async with self._database.write(saved.id) as connection:
-                await games.change_fixed(connection, saved.id, exposed=True)
-
     async def record(self, player: int, guild: int | None, key: str | None = None) -> RaceRecord:
         async with self._database.read() as connection:
             return record_of(player, await race_entries.placed_beside(connection, player, guild, key))
@@ -117,10 +109,11 @@ class Races:
 
     async def _begin(self, connection: AsyncConnection, actor: Actor, race: Race, seat: Entry) -> SavedGame:
         now, game = self._clock(), game_for(race.game_key)
-        session = Session.begin(game, codec.decode_state(game, race.position))
-        saved = SavedGame(games.new_id(now), actor.player, race.guild_id, Origin.RACE, session, now)
-        saved.par, saved.private, saved.expires_at = race.par, True, race.closes_at
-        await games.add(connection, saved)
+        start = codec.decode_state(game, race.position)
+        details = {"par": race.par, "private": True, "expires_at": race.closes_at}
+        saved = await begin_game(
+            connection, now, Origin.RACE, actor.player, game, start, race.guild_id, **details
+        )
         await race_entries.put(connection, race.id, seat._replace(outcome=Outcome.PLAYING, game_id=saved.id))
         await races.change(connection, race.id)
         return saved

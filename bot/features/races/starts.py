@@ -1,23 +1,19 @@
 """The three ways that a race begins: /race, a rematch, and a challenge."""
 
-import secrets
 from datetime import timedelta
 from typing import NamedTuple
 
-from sqlalchemy.ext.asyncio import AsyncConnection
-
+from bot.core import Core
+from bot.core.beginnings import game_for
 from bot.core.board import Actor
-from bot.core.clock import Clock
-from bot.core.dealer import BeforeWaiting, Dealer
-from bot.core.lobby import game_for
+from bot.core.dealer import BeforeWaiting, random_deal
 from bot.features.races.results import Standings
-from bot.workers.pool import SolverPool, SolverUnavailable
+from bot.workers.pool import SolverUnavailable
 from data import codec
-from data.database import Database
 from data.queries import deals, games, race_entries, races
 from data.queries.race_entries import Entry, Outcome
 from data.queries.races import Format, Race, RankedBy
-from data.records import Ending, ProvenDeal
+from data.records import Deal, Ending
 from patience.errors import Refusal
 from patience.games import DEFAULT_DAILY
 from patience.messages import msg
@@ -40,11 +36,10 @@ class Venue(NamedTuple):
     editable: bool
 
 
-class Exists(Exception):
-    """Somebody has asked for this rematch or challenge before."""
-
-    def __init__(self, race: Race) -> None:
-        self.race = race
+class Started(NamedTuple):
+    race: Race
+    is_new: bool
+    """False if somebody had asked for this rematch or challenge before."""
 
 
 def rematch_of(standings: Standings, player: int) -> Terms:
@@ -61,12 +56,17 @@ def rematch_of(standings: Standings, player: int) -> Terms:
 
 
 class RaceStarts:
-    def __init__(self, database: Database, clock: Clock, dealer: Dealer, pool: SolverPool) -> None:
-        self._database, self._clock, self._dealer, self._pool = database, clock, dealer, pool
+    def __init__(self, core: Core) -> None:
+        self._pool, self._database, self._clock, self._dealer = (
+            core.pool,
+            core.database,
+            core.clock,
+            core.dealer,
+        )
 
     async def start(
         self, actor: Actor, venue: Venue, terms: Terms, before_waiting: BeforeWaiting | None = None
-    ) -> Race:
+    ) -> Started:
         if terms.opponent == actor.player:
             raise Refusal(msg("A duel takes two. Choose someone else, or leave `opponent` out."))
         if not 1 <= terms.hours <= MOST_HOURS:
@@ -74,7 +74,8 @@ class RaceStarts:
         game, deal = game_for(terms.key or DEFAULT_DAILY), None
         while True:
             async with self._database.write(terms.follows or actor.player) as connection:
-                await _require_first(connection, terms.follows)
+                if terms.follows and (earlier := await races.following(connection, terms.follows)):
+                    return Started(earlier, is_new=False)
                 if deal := deal or await deals.take_from_stock(connection, game):
                     race = self._race(actor, venue, terms, game, deal)
                     await races.add(connection, race)
@@ -83,23 +84,24 @@ class RaceStarts:
                     break
             deal = await self._prove(game, actor.player, before_waiting)
         self._dealer.wake()
-        return race
+        return Started(race, is_new=True)
 
-    async def challenge(self, actor: Actor, venue: Venue, game_id: int, exposed: bool = False) -> Race:
+    async def challenge(self, actor: Actor, venue: Venue, game_id: int, exposed: bool = False) -> Started:
         """A race on the deal of a win, which is its first result."""
         async with self._database.write(actor.player) as connection:
             _, won = await games.load(connection, actor.player, game_id)
             if not (won and won.kind.can_challenge and won.ending is Ending.WON):
                 raise Refusal(msg("Only a won game of a random or winnable deal can be a challenge."))
-            await _require_first(connection, won.id)
-            race = self._race(actor, venue, Terms(follows=won.id), won.game, ProvenDeal(won.start, won.par))
+            if earlier := await races.following(connection, won.id):
+                return Started(earlier, is_new=False)
+            race = self._race(actor, venue, Terms(follows=won.id), won.game, Deal(won.start, won.par))
             race = race._replace(format=Format.CHALLENGE, exposed=exposed or won.exposed)
             await races.add(connection, race)
             await race_entries.put(connection, race.id, Entry(0, actor.player, Outcome.PLAYING, won.id))
             await games.change_fixed(connection, won.id, private=True)
-            return race
+            return Started(race, is_new=True)
 
-    def _race(self, actor: Actor, venue: Venue, terms: Terms, game: Game, deal: ProvenDeal) -> Race:
+    def _race(self, actor: Actor, venue: Venue, terms: Terms, game: Game, deal: Deal) -> Race:
         now = self._clock()
         return Race(
             games.new_id(now),
@@ -116,7 +118,7 @@ class RaceStarts:
             terms.follows,
         )
 
-    async def _prove(self, game: Game, player: int, before_waiting: BeforeWaiting | None) -> ProvenDeal:
+    async def _prove(self, game: Game, player: int, before_waiting: BeforeWaiting | None) -> Deal:
         """With the solver turned off it is any deal, as a daily is."""
         if before_waiting and self._pool.enabled:
             await before_waiting()
@@ -125,9 +127,4 @@ class RaceStarts:
         except SolverUnavailable:
             if self._pool.enabled:
                 raise
-            return ProvenDeal(game.shuffled(secrets.token_bytes(32)), None)
-
-
-async def _require_first(connection: AsyncConnection, follows: int | None) -> None:
-    if follows and (earlier := await races.following(connection, follows)):
-        raise Exists(earlier)
+            return random_deal(game)

@@ -1,8 +1,8 @@
 """A race, in words. None of them names a card."""
 
-from collections.abc import Callable, Mapping
-from datetime import datetime
+from collections.abc import Mapping
 
+from bot.core.markup import time_left
 from bot.core.words.counts import won_of
 from bot.features.races.results import RaceRecord, Rivalry, Standings
 from data.queries.race_entries import Entry, Outcome
@@ -22,12 +22,12 @@ def title(race: Race) -> str:
     return joined(" · ", [_FORMATS[race.format], GAMES[race.game_key].title])
 
 
-def heading(standings: Standings, names: Mapping[int, str], written: Callable[[datetime], str]) -> list[str]:
+def heading(standings: Standings, names: Mapping[int, str]) -> list[str]:
     race = standings.race
     lines: list[str] = [wordless("🏁 **{title}**", title=title(race))]
     if race.closed_at:
         return [*lines, _verdict(standings, names), *_cautions(standings)]
-    closes = msg("Closes {when}.", when=written(race.closes_at))
+    closes = msg("Closes {when}.", when=time_left(race.closes_at))
     lines += [_invitation(standings, names), joined(" ", [_RULES[race.ranked_by], closes])]
     return lines + _cautions(standings)
 
@@ -61,7 +61,7 @@ def brief(race: Race, entry: Entry) -> str:
     return _time(entry.ms) if race.ranked_by is RankedBy.TIME else msg("score {score}", score=entry.score)
 
 
-def own_place(standings: Standings, game_id: int, written: Callable[[datetime], str]) -> str:
+def own_place(standings: Standings, game_id: int) -> str:
     """Under a racer's last board."""
     race, ranked = standings.race, standings.ranked
     if not (mine := next((entry for entry in ranked if entry.game_id == game_id), None)):
@@ -71,7 +71,7 @@ def own_place(standings: Standings, game_id: int, written: Callable[[datetime], 
     if race.closed_at:
         return joined(" ", [time, msg("Final place: **{place}** of {of}.", place=mine.place, of=len(ranked))])
     so_far = msg("Place so far: **{place}** of {of}.", place=mine.place, of=len(ranked))
-    return joined(" ", [time, so_far, msg("The race closes {when}.", when=written(race.closes_at))])
+    return joined(" ", [time, so_far, msg("The race closes {when}.", when=time_left(race.closes_at))])
 
 
 def race_lines(record: RaceRecord, names: Mapping[int, str], reader: int) -> list[str]:

@@ -6,15 +6,16 @@ from typing import NamedTuple
 
 from discord import app_commands
 
-from bot.core.names import shown_names
+from bot.core.controls import Button, Menu, Option, game_options
+from bot.core.markup import small
 from bot.core.taps import Action, Tap, read_choice, read_day_number
 from bot.core.words.counts import with_rate
 from bot.dates import MAX_CHARACTERS, read_day
 from bot.discord.call import Call, TapHandler
 from bot.discord.dispatch import slash
 from bot.discord.locales import describe
-from bot.discord.options import game_choices, game_options
-from bot.discord.replies.reply import Button, Menu, Option, Reply, Row, small
+from bot.discord.options import game_choices
+from bot.discord.replies.reply import Reply, Row
 from bot.features.rankings import words
 from bot.features.rankings.podiums import podium_picture, ranking_lines
 from bot.features.rankings.service import Leaderboard, Period, Ranking
@@ -62,13 +63,17 @@ async def leaderboard(
         raise Refusal(msg("There is no such leaderboard. Type /leaderboard again, and choose from its list."))
     if date and board not in (None, Ranking.DAILY):
         raise Refusal(msg("Only the daily's ranking takes a date. Leave out the board, or the date."))
-    day = read_day(date, call.service.clock().date(), call.language) if date else None
+    day = (
+        read_day(date, call.service.clock().date(), call.language, call.interaction.locale.value)
+        if date
+        else None
+    )
     asked = _Asked(Ranking.DAILY if day else Ranking(board) if board else None, Period(period), game, day)
     await call.responder.send(await _reply(call, asked, await call.wants_privacy()))
 
 
 async def _reply(call: Call, asked: _Asked, private: bool) -> Reply:
-    me, guild = call.actor
+    me, guild = call.actor.player, call.actor.guild
     if guild is None:
         raise Refusal(
             msg("Leaderboards belong to a server, so ask in one. /stats shows your own record here.")
@@ -78,7 +83,7 @@ async def _reply(call: Call, asked: _Asked, private: bool) -> Reply:
     pages = max(1, math.ceil(len(placed) / PAGE))
     asked = asked._replace(page=min(asked.page, pages - 1))
     shown, title, picture = placed[asked.page * PAGE :][:PAGE], words.title(board, today), None
-    names = await shown_names(call.service, [each.player for each in shown])
+    names = await call.service.preferences.shown_names([each.player for each in shown])
     lines = [wordless("**{title}**", title=title), *ranking_lines(shown, names), _my_place(board, me)]
     lines += [small(words.FOOTNOTES[board.ranking]), *_server_rates(board)]
     if board.ranking is Ranking.PUZZLES:
@@ -94,7 +99,7 @@ async def _days_puzzle(call: Call, board: Leaderboard) -> list[str]:
     """Its first places, and the caller's."""
     placed = board.days_puzzle
     shown = [each for at, each in enumerate(placed) if at < PAGE or each.player == call.actor.player]
-    names = await shown_names(call.service, [each.player for each in shown])
+    names = await call.service.preferences.shown_names([each.player for each in shown])
     heading = plural(
         "**Today's puzzle:** {n} has solved it", "**Today's puzzle:** {n} have solved it", len(placed)
     )

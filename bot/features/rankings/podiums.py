@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from bot.core.names import visible
+from bot.core.markup import visible
 from bot.discord.replies.painter import Painter
 from bot.discord.replies.reply import Picture
 from bot.features.rankings.service import Placed

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.core.beginnings import game_for
 from bot.core.clock import day_streak
-from bot.core.lobby import game_for
 from data.days import DAY, end_of, start_of
 from data.queries import daily_results, puzzle_tries, servers, skips, stats
 from data.queries.daily_results import DailyResult, Points

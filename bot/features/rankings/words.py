@@ -3,7 +3,6 @@
 from datetime import date
 
 from bot.core.words.counts import with_rate, won_of
-from bot.core.words.help import COST_OF_A_HINT
 from bot.features.rankings.service import Figure, Leaderboard, Period, Ranking
 from data.queries.daily_results import CLEAN_POINTS, WIN_POINTS, DailyResult, Points
 from data.queries.puzzle_tries import PuzzleRecord, Try
@@ -30,9 +29,9 @@ FOOTNOTES = {
     ),
     Ranking.DAILY: msg("Clean wins come first, then wins with an undo, then wins with a hint."),
     Ranking.STREAK: msg("Days in a row with any daily won, in any server."),
-    Ranking.WIN_RATE: joined(" ", [_LONG_RECORD, COST_OF_A_HINT]),
+    Ranking.WIN_RATE: joined(" ", [_LONG_RECORD, msg("Only wins without a hint count.")]),
     Ranking.CLEAN: joined(" ", [_LONG_RECORD, msg("A clean win has no undo, restart or hint.")]),
-    Ranking.WINS: COST_OF_A_HINT,
+    Ranking.WINS: msg("Only wins without a hint count."),
     Ranking.PUZZLES: msg("Only a first try at a rated puzzle changes a rating."),
 }
 

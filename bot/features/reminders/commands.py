@@ -9,10 +9,12 @@ import discord
 import structlog
 
 from bot.core.chores import repeat
+from bot.core.controls import Button, Menu, Option
+from bot.core.markup import small, time_left
 from bot.core.taps import Action, Tap, UnknownButton, read_number
 from bot.discord.call import Call, TapHandler
 from bot.discord.replies.outbox import Outbox, Undelivered
-from bot.discord.replies.reply import Button, Menu, Option, Reply, small, time_left
+from bot.discord.replies.reply import Reply
 from bot.discord.replies.uploads import Uploads
 from bot.features.daily_post.poster import play_button
 from bot.languages import language_for

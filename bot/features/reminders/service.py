@@ -1,14 +1,14 @@
 """Reminders, for players who ask for one on the days when their streak is at risk."""
 
-from bot.core.clock import Clock, day_streak
-from data.database import Database
+from bot.core import Core
+from bot.core.clock import day_streak
 from data.queries import daily_results, reminders
 from data.queries.reminders import Reminder
 
 
 class Reminders:
-    def __init__(self, database: Database, clock: Clock) -> None:
-        self._database, self._clock = database, clock
+    def __init__(self, core: Core) -> None:
+        self._database, self._clock = core.database, core.clock
 
     async def hour(self, player: int) -> int | None:
         async with self._database.read() as connection:

@@ -5,22 +5,21 @@ from collections.abc import Awaitable
 from functools import partial
 from typing import TypeVar
 
-from discord import ButtonStyle
-
-from bot.core.board import NeedsConfirmation
+from bot.core.controls import Button, Colour
+from bot.core.markup import mention, small
 from bot.core.taps import AGREED, Action, Tap
 from bot.core.words.boards import title
 from bot.core.words.plans import typed_steps
-from bot.discord.board.keypad.widths import rows_that_fit
 from bot.discord.board.reply import text_table
 from bot.discord.board.showing import send_board
+from bot.discord.board.widths import rows_that_fit
 from bot.discord.call import Call, TapHandler
 from bot.discord.dispatch import slash
 from bot.discord.replies.refusals import question
-from bot.discord.replies.reply import Button, Picture, Reply, Row, mention, small
+from bot.discord.replies.reply import Picture, Reply, Row
 from bot.features.reviews import words as grades
 from bot.features.reviews.grading import FairReview
-from bot.features.reviews.hindsight_words import heading, review_text
+from bot.features.reviews.hindsight_words import MAKES_IT_FINAL, heading, review_text
 from bot.features.reviews.history import PastGame, Review, ReviewClosed
 from bot.features.reviews.replays import game_of, picker, send_animation
 from patience.advice.grades import is_graded
@@ -39,23 +38,19 @@ async def review(call: Call) -> None:
 
 
 async def _review(call: Call, game_id: int | None, agreed: bool = False) -> None:
-    me, history = call.actor.player, call.service.history
+    history = call.service.history
     try:
-        past = await (history.reviewable if agreed else history.for_review)(call.actor, game_id)
-    except NeedsConfirmation as need:
-        yes = Button(
-            msg("End it and review"),
-            Tap(Action.REVIEW, me, need.game).with_arguments(AGREED),
-            ButtonStyle.danger,
-        )
-        await call.responder.send(question(need.text, yes, msg("Keep playing")))
-        return
+        past = await history.reviewable(call.actor, game_id)
     except ReviewClosed as closed:
-        await call.responder.send(Reply(closed.text, picker(closed.past, Action.REVIEW)))
+        await call.responder.send(Reply(closed.text, picker(call, closed.past, Action.REVIEW)))
+        return
+    if not (past.board.saved.ending or agreed):
+        yes = Button(msg("End it and review"), _tap(past, Action.REVIEW, AGREED), Colour.RED)
+        await call.responder.send(question(MAKES_IT_FINAL, yes, msg("Keep playing")))
         return
     private = await _is_private(call, past)
     if is_graded(past.board.saved.game):
-        grading = call.service.coaching.review(call.actor, past, partial(_show_progress, call, private))
+        grading = call.service.grading.review(call.actor, past, partial(_show_progress, call, private))
         reply = await _overview(call, await _waiting(call, private, agreed, grading), private)
     else:
         found = await _waiting(call, private, agreed, history.end_and_review(call.actor, past))
@@ -66,7 +61,7 @@ async def _review(call: Call, game_id: int | None, agreed: bool = False) -> None
 async def _is_private(call: Call, past: PastGame) -> bool:
     private = past.board.saved.private or await call.wants_privacy(past.board.player)
     if not private:
-        await call.service.races.note_public(past.board.saved)
+        await call.service.lobby.note_public(past.board.saved)
     return private
 
 
@@ -100,7 +95,7 @@ async def _overview(call: Call, fair: FairReview, private: bool) -> Reply:
     past, report, picture = fair.past, fair.report, None
     won = past.board.saved.status is Status.WON
     lines = [
-        joined(" · ", [mention(call.actor.player), heading(past.board.saved)]),
+        joined(" · ", [mention(call.actor.player), heading(past.board)]),
         *grades.summary(report, won),
     ]
     if past.board.player.text_only:
@@ -111,17 +106,17 @@ async def _overview(call: Call, fair: FairReview, private: bool) -> Reply:
     rows: list[Row] = []
     if count := len(fair.moments):
         label = plural("The costliest moment", "The {n} costliest moments", count)
-        rows.append([Button(label, _tap(past, Action.MOMENT, 1), ButtonStyle.primary)])
+        rows.append([Button(label, _tap(past, Action.MOMENT, 1), Colour.BLUE)])
     if not won:
         rows.append([Button(msg("Hindsight"), _tap(past, Action.HINDSIGHT)), _watch(past)])
     text = joined("\n", [*lines, small(grades.JUDGED_FAIRLY)])
-    return Reply(text, [*rows, *picker(past, Action.REVIEW)], picture, private)
+    return Reply(text, [*rows, *picker(call, past, Action.REVIEW)], picture, private)
 
 
 async def _moment(call: Call, tap: Tap) -> None:
     """Steps through the moments in the review's own message. Number 0 is the review."""
     past, number = await call.service.history.for_review(call.actor, tap.game), tap.number(0)
-    fair, private = await call.service.coaching.review(call.actor, past), await _is_private(call, past)
+    fair, private = await call.service.grading.review(call.actor, past), await _is_private(call, past)
     show = call.responder.send if private and not call.on_private_message else call.responder.update
     if not number:
         await show(await _overview(call, fair, private))
@@ -138,7 +133,7 @@ async def _moment(call: Call, tap: Tap) -> None:
     ]
     buttons = [
         Button(msg_in("the moment before", "Back"), _tap(past, Action.MOMENT, number - 1)),
-        Button(msg("Try again"), _tap(past, Action.TRY_AGAIN, number), ButtonStyle.primary),
+        Button(msg("Try again"), _tap(past, Action.TRY_AGAIN, number), Colour.BLUE),
         Button(
             msg_in("the next moment", "Next"), _tap(past, Action.MOMENT, number + 1), enabled=number < count
         ),
@@ -147,7 +142,7 @@ async def _moment(call: Call, tap: Tap) -> None:
 
 
 async def _try_again(call: Call, tap: Tap) -> None:
-    await send_board(call, await call.service.coaching.try_again(call.actor, tap.game, tap.number(0)))
+    await send_board(call, await call.service.grading.try_again(call.actor, tap.game, tap.number(0)))
 
 
 async def _hindsight(call: Call, tap: Tap) -> None:
@@ -161,8 +156,8 @@ async def _hindsight_reply(call: Call, found: Review, private: bool) -> Reply:
     past, buttons = found.past, []
     if found.finding and past.board.saved.status is not Status.WON:
         tap = _tap(past, Action.PRACTISE, found.finding.played, 0)
-        buttons = [Button(msg("Practise from here"), tap, ButtonStyle.primary), _watch(past)]
-    rows = [*rows_that_fit(buttons, call.language), *picker(past, Action.REVIEW)]
+        buttons = [Button(msg("Practise from here"), tap, Colour.BLUE), _watch(past)]
+    rows = [*rows_that_fit(buttons, call.language), *picker(call, past, Action.REVIEW)]
     text = joined(" · ", [mention(call.actor.player), review_text(found)])
     return await _with_board(call, past, found.scene, text, rows, private)
 
@@ -187,7 +182,7 @@ async def _watch_the_win(call: Call, tap: Tap) -> None:
     text = joined(
         "\n",
         [
-            msg("**Hindsight: {title}**", title=title(past.board.saved)),
+            msg("**Hindsight: {title}**", title=title(past.board)),
             msg("The solver, which sees every card, wins from your move {move}.", move=shown[0].moves + 1),
         ],
     )

@@ -6,21 +6,21 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
+from bot.core import Core
+from bot.core.beginnings import begin_game
 from bot.core.board import Actor, Board
-from bot.core.lobby import make_current
-from bot.core.turns import Turns
+from bot.core.current import enter_game
 from bot.features.reviews.history import History, PastGame, scenes
 from bot.workers import review_jobs
 from bot.workers.errands import Priority
-from bot.workers.pool import SolverPool
-from data.kinds import Origin, SecondTry
-from data.queries import games, players, reviews
+from data.kinds import Origin
+from data.queries import games, reviews
 from data.records import SavedGame
 from patience.advice.grades import MOMENTS, Moment, Report, is_graded, reveals
 from patience.errors import Refusal
 from patience.marks import Marks
 from patience.messages import msg
-from patience.session import Session, replay
+from patience.session import replay
 from patience.state import Move, Status
 from render.scene import Scene
 
@@ -58,9 +58,10 @@ class SecondVerdict(NamedTuple):
     """None if the coach didn't answer."""
 
 
-class Coaching:
-    def __init__(self, turns: Turns, pool: SolverPool, history: History) -> None:
-        self._database, self._clock, self._pool, self._history = turns.database, turns.clock, pool, history
+class Grading:
+    def __init__(self, core: Core, history: History) -> None:
+        self._core, self._database, self._clock = core, core.database, core.clock
+        self._pool, self._history = core.pool, history
 
     async def review(
         self, actor: Actor, past: PastGame, progress: Callable[[float], object] | None = None
@@ -90,30 +91,32 @@ class Coaching:
         async with self._database.write(actor.player) as connection:
             for last in await games.of_kind(connection, actor.player, Origin.SECOND_TRY):
                 await games.drop(connection, last)
-            now, session = self._clock(), Session.begin(game, states[-1])
-            saved = SavedGame(
-                games.new_id(now), actor.player, None, Origin.SECOND_TRY, session, now, private=True
+            saved = await begin_game(
+                connection, self._clock(), Origin.SECOND_TRY, actor.player, game, states[-1], private=True
             )
-            await games.add(connection, saved)
-            await make_current(connection, player := await players.load(connection, actor.player), saved)
-            return Board(saved, player)
-
-    async def verdict(self, board: Board) -> SecondVerdict | None:
-        """On a second try, if its last step was the one that ended the choice."""
-        saved = board.saved
-        if not isinstance(saved.kind, SecondTry) or saved.kind.is_choosing(saved) or board.hint:
-            return None
-        async with self._database.read() as connection:
-            moves = await games.final_line(connection, saved)
-        if not (chosen := await asyncio.to_thread(_choice, saved, moves)):
-            return None
-        job = partial(review_jobs.grade, saved.game.key, saved.start, chosen)
-        report = await self._pool.hint(job, VERDICT_SECONDS, saved.player_id)
-        return SecondVerdict(report.cost if report else None)
+            return await enter_game(self._core, connection, actor, saved)
 
     async def _stored(self, saved: SavedGame) -> Report | None:
         async with self._database.read() as connection:
             return await reviews.report(connection, saved)
+
+
+def is_choosing(saved: SavedGame) -> bool:
+    """Whether a second try has yet to show a new card."""
+    return saved.status is Status.PLAYING and not reveals([saved.start.view, saved.session.view])
+
+
+async def judge_second_try(core: Core, saved: SavedGame) -> SecondVerdict | None:
+    """None unless the last step was the one that ended the choice."""
+    if is_choosing(saved):
+        return None
+    async with core.database.read() as connection:
+        moves = await games.final_line(connection, saved)
+    if not (chosen := await asyncio.to_thread(_choice, saved, moves)):
+        return None
+    job = partial(review_jobs.grade, saved.game.key, saved.start, chosen)
+    report = await core.pool.hint(job, VERDICT_SECONDS, saved.player_id)
+    return SecondVerdict(report.cost if report else None)
 
 
 def _choice(saved: SavedGame, moves: tuple[Move, ...]) -> tuple[Move, ...]:

@@ -1,19 +1,23 @@
 """A review in hindsight, in words."""
 
+from bot.core.board import Board
 from bot.core.words.boards import title
 from bot.features.reviews.history import Review
-from data.records import SavedGame
 from patience.messages import joined, msg, plural
 from patience.state import DEAL, Status
 
+MAKES_IT_FINAL = msg("A review makes this loss final: you won't be able to undo or restart.")
 
-def heading(saved: SavedGame) -> str:
-    return msg("**Review: {title}**", title=title(saved))
+
+def heading(board: Board) -> str:
+    return msg("**Review: {title}**", title=title(board))
 
 
 def review_text(review: Review) -> str:
     saved, peeking = review.past.board.saved, msg("**In hindsight**, with every card known:")
-    return joined("\n", [heading(saved), "" if saved.status is Status.WON else peeking, *_verdict(review)])
+    return joined(
+        "\n", [heading(review.past.board), "" if saved.status is Status.WON else peeking, *_verdict(review)]
+    )
 
 
 def _verdict(review: Review) -> list[str]:

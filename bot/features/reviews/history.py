@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from bot.core.board import Actor, Board, NeedsConfirmation
+from bot.core import Core
+from bot.core.board import Actor, Board
 from bot.core.endings import end_game, expire_games
-from bot.core.lobby import Lobby, NewGame
-from bot.core.turns import Turns
+from bot.core.lobby import GameInTheWay, Lobby, NewGame
+from bot.core.turns import Turn, take_turn
 from bot.workers import review_jobs
 from bot.workers.errands import Priority
-from bot.workers.pool import SolverPool
 from data.queries import games, races, reviews
 from data.records import Ending, GameSummary, SavedGame
 from patience.advice.review import Finding, Hindsight
@@ -47,13 +47,13 @@ class Review:
 
 
 class History:
-    def __init__(self, turns: Turns, pool: SolverPool, lobby: Lobby) -> None:
-        self._turns, self._pool, self._lobby = turns, pool, lobby
+    def __init__(self, core: Core, lobby: Lobby) -> None:
+        self._core, self._pool, self._lobby = core, core.pool, lobby
 
     async def past_game(self, actor: Actor, game_id: int | None = None) -> PastGame:
         """The named game, or the last one finished. One with no move left counts, though it isn't final."""
-        await expire_games(self._turns.database, self._turns.clock(), actor.player)
-        async with self._turns.database.read() as connection:
+        await expire_games(self._core.database, self._core.clock(), actor.player)
+        async with self._core.database.read() as connection:
             recent = await games.recent(connection, actor.player, RECENT_GAMES)
             if game_id is None:
                 _, current = await games.load(connection, actor.player)
@@ -61,39 +61,39 @@ class History:
             player, saved = await games.load(connection, actor.player, game_id)
             if saved is None or saved.result is None or saved.status is Status.PLAYING:
                 raise Refusal(_NONE_FINISHED)
+            board = Board(saved, player, self._core.modes[saved.origin])
             race = await races.of_game(connection, saved.id)
-            if race and not race.closed_at and self._turns.clock() < race.closes_at:
+            if race and not race.closed_at and self._core.clock() < race.closes_at:
                 sealed = msg("Others are racing on that deal. You can look back at it once the race closes.")
-                raise ReviewClosed(PastGame(Board(saved, player), (), recent, True), sealed)
+                raise ReviewClosed(PastGame(board, (), recent, True), sealed)
             moves = await games.final_line(connection, saved)
-        secret_until = saved.kind.secret_until(saved)
-        spoils = secret_until is not None and self._turns.clock() < secret_until
-        return PastGame(Board(saved, player), moves, recent, spoils)
+        secret_until = board.mode.secret_until(saved)
+        spoils = secret_until is not None and self._core.clock() < secret_until
+        return PastGame(board, moves, recent, spoils)
 
-    async def for_review(self, actor: Actor, game_id: int | None = None, agreed: bool = False) -> PastGame:
-        """As `past_game`, but final and open to review, since a review knows the hidden cards."""
+    async def for_review(self, actor: Actor, game_id: int | None = None) -> PastGame:
+        """As `reviewable`, but only a final game, since a review knows the hidden cards."""
         past = await self.reviewable(actor, game_id)
-        if not past.board.saved.ending and not agreed:
-            text = msg("A review makes this loss final: you won't be able to undo or restart.")
-            raise NeedsConfirmation(text, past.board.saved.id)
-        return await self.made_final(actor, past)
+        if not past.board.saved.ending:
+            raise Refusal(_NONE_FINISHED)
+        return past
 
     async def reviewable(self, actor: Actor, game_id: int | None = None) -> PastGame:
-        """It may not be final yet. Then nothing of its review may be shown before `made_final`."""
+        """A game that may be reviewed. If it is only stuck, nothing may be shown before `made_final`."""
         past = await self.past_game(actor, game_id)
         saved = past.board.saved
         if not saved.kind.in_history:
             raise Refusal(_NONE_FINISHED)
-        if (closes := saved.kind.ranking_closes(saved)) and self._turns.clock() < closes:
+        if (closes := past.board.mode.reviewable_from(saved)) and self._core.clock() < closes:
             raise ReviewClosed(past)
         return past
 
     async def made_final(self, actor: Actor, past: PastGame) -> PastGame:
-        """Refuses if the game has moved on meanwhile."""
+        """End a stuck game for good. Refuses if the player has reopened it meanwhile."""
         if past.board.saved.ending:
             return past
-        async with self._turns.take(actor, past.board.ref) as turn:
-            await end_game(turn.connection, turn.saved, Ending.STUCK, turn.now)
+        if (await take_turn(self._core, actor, past.board.ref, _end_as_stuck)).outdated:
+            raise Refusal(msg("Your game changed while I was thinking, so nothing was played."))
         return await self.past_game(actor, past.board.saved.id)
 
     async def end_and_review(self, actor: Actor, past: PastGame) -> Review:
@@ -133,7 +133,7 @@ class History:
         return [*shown[played:-1], replace(shown[-1], status=Status.WON)]
 
     async def _hindsight(self, past: PastGame) -> Hindsight:
-        saved, database = past.board.saved, self._turns.database
+        saved, database = past.board.saved, self._core.database
         async with database.read() as connection:
             if stored := await reviews.hindsight(connection, saved):
                 return stored
@@ -146,14 +146,17 @@ class History:
                 await reviews.save_hindsight(connection, saved, found)
         return found
 
-    async def practise(self, actor: Actor, game_id: int, played: int, replaces: int | None = None) -> Board:
-        """Start a practice game from a position of a reviewed one."""
-        past = await self.for_review(actor, game_id)
+    async def practise(
+        self, actor: Actor, game_id: int, played: int, replaces: int | None = None
+    ) -> Board | GameInTheWay:
+        """Start a practice game from a position of a finished one. From its first, it may be only stuck."""
+        past = await (self.for_review if played else self.reviewable)(actor, game_id)
         saved = past.board.saved
         states = await asyncio.to_thread(replay, saved.game, saved.start, past.moves[:played])
         if played > len(past.moves) or saved.game.status(states[-1].view) is not Status.PLAYING:
             raise Refusal(msg("There is nothing to practise from that position. /review finds one."))
-        wanted = NewGame(saved.game.key, position=states[-1], private=past.spoils, replaces=replaces)
+        number = None if played else saved.deal_number
+        wanted = NewGame(saved.game.key, number, position=states[-1], private=past.spoils, replaces=replaces)
         return await self._lobby.new(actor, wanted)
 
 
@@ -161,6 +164,11 @@ class ReviewClosed(Refusal):
     def __init__(self, past: PastGame, why: str = "") -> None:
         super().__init__(why or msg("A daily can be reviewed once its day is over, at midnight UTC."))
         self.past = past
+
+
+async def _end_as_stuck(turn: Turn) -> Board:
+    await end_game(turn.connection, turn.saved, Ending.STUCK, turn.now)
+    return turn.board()
 
 
 def _is_stuck(saved: SavedGame) -> bool:

@@ -3,16 +3,18 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from bot.core.board import NeedsConfirmation
+from bot.core.controls import Menu, Option
+from bot.core.lobby import GameInTheWay
+from bot.core.markup import mention
 from bot.core.taps import Action, Tap, read_number
 from bot.core.words.boards import title
 from bot.discord.board.showing import send_board
 from bot.discord.call import Call, TapHandler
 from bot.discord.dispatch import slash
-from bot.discord.replies.reply import Menu, Option, Picture, Reply, Row, mention
+from bot.discord.replies.reply import Picture, Reply, Row
 from bot.features.play.new_games import ask_to_replace
 from bot.features.reviews.history import PastGame, ReviewClosed, scenes
-from data.kinds import KINDS, Origin
+from data.kinds import Origin
 from data.records import GameSummary
 from patience.games import GAMES
 from patience.messages import dated, joined, msg, plural
@@ -34,18 +36,18 @@ async def _replay(call: Call, game_id: int | None) -> None:
     try:
         past = await call.service.history.past_game(call.actor, game_id)
     except ReviewClosed as closed:
-        await call.responder.send(Reply(closed.text, picker(closed.past, Action.REPLAY)))
+        await call.responder.send(Reply(closed.text, picker(call, closed.past, Action.REPLAY)))
         return
     private = past.spoils or await call.wants_privacy(past.board.player)
     if not private:
-        await call.service.races.note_public(past.board.saved)
-    await send_replay(call, past, picker(past, Action.REPLAY), private)
+        await call.service.lobby.note_public(past.board.saved)
+    await send_replay(call, past, picker(call, past, Action.REPLAY), private)
 
 
 async def send_replay(call: Call, past: PastGame, rows: list[Row], private: bool) -> None:
     await call.responder.think(private)
     last = replace(past.board.scene, hint=None, plan=())
-    text = msg("**Replay: {title}**", title=title(past.board.saved))
+    text = msg("**Replay: {title}**", title=title(past.board))
     await send_animation(call, past, lambda: [*scenes(past)[:-1], last], text, rows, private)
 
 
@@ -71,15 +73,19 @@ async def send_animation(
     await call.responder.send(Reply(text, rows, Picture(gif, "replay.gif", alt_text), private))
 
 
-def picker(past: PastGame, action: Action) -> list[Row]:
-    options = [_option(game) for game in past.recent if game.id != past.board.saved.id]
+def picker(call: Call, past: PastGame, action: Action) -> list[Row]:
+    options = [_option(call, game) for game in past.recent if game.id != past.board.saved.id]
     return (
         [[Menu(msg("Another recent game…"), Tap(action, past.board.player.id), options)]] if options else []
     )
 
 
-def _option(game: GameSummary) -> Option:
-    label = [GAMES[game.game_key].title, KINDS[Origin(game.origin)].tag, STATUSES[Status(game.result)]]
+def _option(call: Call, game: GameSummary) -> Option:
+    label = [
+        GAMES[game.game_key].title,
+        call.service.core.modes[Origin(game.origin)].tag,
+        STATUSES[Status(game.result)],
+    ]
     details = [
         msg("{day} {time} UTC", day=dated(game.ended_at, "MMMd", "%d %b"), time=f"{game.ended_at:%H:%M}"),
         msg("score {score}", score=game.score),
@@ -94,10 +100,9 @@ def game_of(call: Call, tap: Tap) -> int:
 
 async def _practise(call: Call, tap: Tap) -> None:
     played, replaces = tap.number(0), tap.number(1) or None
-    try:
-        board = await call.service.history.practise(call.actor, tap.game, played, replaces)
-    except NeedsConfirmation as need:
-        await ask_to_replace(call, need, tap.with_arguments(played, need.game))
+    board = await call.service.history.practise(call.actor, tap.game, played, replaces)
+    if isinstance(board, GameInTheWay):
+        await ask_to_replace(call, board, tap.with_arguments(played, board.game))
         return
     if replaces:
         await call.close_question(msg("Practice started."))

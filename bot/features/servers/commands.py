@@ -8,13 +8,13 @@ from typing import Any
 import discord
 from discord import ChannelType, app_commands
 
-from bot.core.lobby import game_for
+from bot.core.beginnings import game_for
+from bot.core.controls import Button, Menu, Option, game_options
 from bot.core.taps import Action, Tap, UnknownButton, read_number
 from bot.discord.call import Call, TapHandler
 from bot.discord.dispatch import slash
 from bot.discord.locales import language_options, read_language
-from bot.discord.options import game_options
-from bot.discord.replies.reply import Button, ChannelMenu, Menu, Option, Reply, RoleMenu, Row
+from bot.discord.replies.reply import ChannelMenu, Reply, RoleMenu, Row
 from bot.features.daily_post.poster import INVITE_PERMISSIONS, POST_PERMISSIONS
 from data.days import start_of
 from data.records import PostProblem, Server

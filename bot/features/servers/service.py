@@ -4,9 +4,8 @@ from collections.abc import Callable
 
 from cachetools import LRUCache
 
-from bot.core.clock import Clock
+from bot.core import Core
 from bot.features.daily_post.contents import DailyPost, compile_post
-from data.database import Database
 from data.queries import servers
 from data.records import PostProblem, Server
 
@@ -14,8 +13,8 @@ CACHED_SERVERS = 10_000
 
 
 class Servers:
-    def __init__(self, database: Database, clock: Clock) -> None:
-        self._database, self._clock = database, clock
+    def __init__(self, core: Core) -> None:
+        self._database, self._clock = core.database, core.clock
         # Safe to keep: a server belongs to one shard, so only this process changes it.
         self._public_channels: LRUCache[int, tuple[int, ...]] = LRUCache(CACHED_SERVERS)
 

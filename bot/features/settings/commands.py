@@ -1,17 +1,15 @@
 """/settings and /forget."""
 
 from dataclasses import replace
-from operator import attrgetter
 from typing import Any, NamedTuple
 
-from discord import ButtonStyle
-
+from bot.core.controls import Button, Colour, Menu, Option
 from bot.core.taps import Action, Tap, UnknownButton
 from bot.discord.call import Call, TapHandler
 from bot.discord.dispatch import slash
 from bot.discord.locales import language_options, read_language
 from bot.discord.replies.refusals import question
-from bot.discord.replies.reply import Button, Menu, Option, Reply, Row
+from bot.discord.replies.reply import Reply, Row
 from bot.features.reminders.commands import reminder_button
 from data.records import Player
 from patience.messages import msg, msg_in
@@ -20,15 +18,15 @@ from render.scene import Deck
 
 class _Setting(NamedTuple):
     title: str
-    fields: tuple[str, ...]
+    field: str
     choices: dict[str, tuple[Any, str, str]]
-    """For each menu value: what is stored (a tuple, for several fields), its label, and what it does."""
+    """For each menu value: what is stored, its label, and what it does."""
 
 
 _SETTINGS = {
     "deck": _Setting(
         msg_in("setting", "Deck"),
-        ("deck",),
+        "deck",
         {
             "auto": (
                 None,
@@ -46,7 +44,7 @@ _SETTINGS = {
     ),
     "board": _Setting(
         msg_in("setting", "Board"),
-        ("text_only",),
+        "text_only",
         {
             "picture": (False, msg("Board: picture"), msg("The table as an image, with alt text")),
             "text": (True, msg("Board: text only"), msg("For screen readers and slow connections")),
@@ -54,28 +52,16 @@ _SETTINGS = {
     ),
     "audience": _Setting(
         msg_in("setting", "Audience"),
-        ("private",),
+        "private",
         {
             "public": (False, msg("Boards are public"), msg("The channel can watch; dailies stay private")),
             "private": (True, msg("Boards are private"), msg("Only you see them")),
         },
     ),
-    "taps": _Setting(
-        msg_in("setting", "Taps"),
-        ("always_ask",),
-        {
-            "quick": (
-                False,
-                msg("Taps: play the best move"),
-                msg("Asks when targets are equally good, or a run would be broken"),
-            ),
-            "ask": (True, msg("Taps: always ask"), msg("Every tap shows the targets first")),
-        },
-    ),
 }
 
 
-@slash("settings", msg("Choose your deck, language and reminder, who sees your boards, and what a tap does"))
+@slash("settings", msg("Choose your deck, language and reminder, and who sees your boards"))
 async def settings(call: Call) -> None:
     await call.responder.send(
         _panel(await call.service.preferences.get(call.actor.player), msg("**Your settings**"))
@@ -85,14 +71,14 @@ async def settings(call: Call) -> None:
 @slash("forget", msg("Delete your games, results and settings"))
 async def forget(call: Call) -> None:
     text = msg("This deletes all your games, results and settings, in every server. It can't be undone.")
-    yes = Button(msg("Delete everything"), Tap(Action.FORGET, call.actor.player), ButtonStyle.danger)
+    yes = Button(msg("Delete everything"), Tap(Action.FORGET, call.actor.player), Colour.RED)
     await call.responder.send(question(text, yes, msg("Keep my data")))
 
 
 def _panel(player: Player, text: str) -> Reply:
     rows: list[Row] = []
-    for name, (title, fields, choices) in _SETTINGS.items():
-        now = attrgetter(*fields)(player)
+    for name, (title, field, choices) in _SETTINGS.items():
+        now = getattr(player, field)
         options = [
             Option(label, value, stored == now, does) for value, (stored, label, does) in choices.items()
         ]
@@ -103,7 +89,7 @@ def _panel(player: Player, text: str) -> Reply:
 
 
 async def _change(call: Call, tap: Tap) -> None:
-    if not tap.arguments:  # back from another page
+    if tap.text(0) in ("", "taps"):  # back from another page, or a menu that is no longer there
         player = await call.service.preferences.get(call.actor.player)
         await call.responder.update(_panel(player, msg("**Your settings**")))
         return
@@ -113,8 +99,7 @@ async def _change(call: Call, tap: Tap) -> None:
     setting = _SETTINGS.get(tap.text(0))
     if setting is None or call.value not in setting.choices:
         raise UnknownButton
-    stored = setting.choices[call.value][0]
-    changed = dict(zip(setting.fields, stored if setting.fields[1:] else [stored], strict=True))
+    changed = {setting.field: setting.choices[call.value][0]}
     player = await call.service.preferences.change(
         call.actor.player, lambda player: replace(player, **changed)
     )

@@ -5,13 +5,14 @@ from functools import partial
 
 import discord
 
-from bot.core.names import shown_names
+from bot.core.controls import Menu, Option
+from bot.core.markup import mention, small
 from bot.core.taps import Action, Tap
 from bot.discord.call import Call, TapHandler
 from bot.discord.dispatch import slash
 from bot.discord.locales import describe
 from bot.discord.options import game_choices
-from bot.discord.replies.reply import Menu, Option, Picture, Reply, Row, mention, small
+from bot.discord.replies.reply import Picture, Reply, Row
 from bot.features.races.words import race_lines
 from bot.features.stats.service import Record
 from bot.features.stats.words import calendar_text, day_mark, kind_of_deal, record_lines
@@ -32,7 +33,7 @@ async def stats(call: Call, player: discord.User | None = None, game: str | None
 
 
 async def _show_record(call: Call, player: int, key: str | None) -> None:
-    me, guild = call.actor
+    me, guild = call.actor.player, call.actor.guild
     if guild is None and player != me:
         raise Refusal(msg("Another player's record can only be seen in a server that you share."))
     record = await call.service.stats.record(player, guild, key)
@@ -41,7 +42,7 @@ async def _show_record(call: Call, player: int, key: str | None) -> None:
     private = call.interaction.context.private_channel or await call.wants_privacy(preferences)
     raced = await call.service.races.record(player, guild, key)
     lines, picture = (
-        record_lines(record, race_lines(raced, await shown_names(call.service, raced.rivals), me)),
+        record_lines(record, race_lines(raced, await call.service.preferences.shown_names(raced.rivals), me)),
         None,
     )
     if (record.games or (player == me and (record.calendar or record.late))) and not preferences.text_only:

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from datetime import date
 from itertools import groupby
 
+from bot.core import Core
+from bot.core.beginnings import game_for
 from bot.core.clock import day_streak
 from bot.core.endings import expire_games
-from bot.core.lobby import game_for
-from bot.core.turns import Turns
 from bot.features.rankings import service as rankings
 from bot.features.rankings.service import Leaderboard, Period, Ranking
 from bot.features.reviews.habits import GAMES_KEPT_IN_VIEW
@@ -63,8 +63,8 @@ class Record:
 
 
 class Stats:
-    def __init__(self, turns: Turns) -> None:
-        self._database, self._clock = turns.database, turns.clock
+    def __init__(self, core: Core) -> None:
+        self._database, self._clock = core.database, core.clock
 
     async def record(self, player: int, guild: int | None, key: str | None = None) -> Record:
         """In a server, what counts there; elsewhere, everything. The calendar and the streak are one."""

@@ -7,7 +7,6 @@ from bot.core.words.counts import with_rate, won_of
 from bot.features.rankings.words import figure
 from bot.features.reviews.words import accuracy_lines
 from bot.features.stats.service import GameRecord, Record
-from data.kinds import KINDS
 from data.records import Origin
 from patience.messages import dated, joined, msg, percent, plural, wordless
 
@@ -31,7 +30,7 @@ def record_lines(record: Record, races: Sequence[str] = ()) -> list[str]:
 
 
 def kind_of_deal(origin: Origin) -> str:
-    return _ORIGINS.get(origin) or KINDS[origin].tag
+    return _ORIGINS[origin]
 
 
 def day_mark(record: Record, day: date) -> str:

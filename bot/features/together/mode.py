@@ -1,71 +1,62 @@
-"""What a game that anyone plays adds to a turn: who did what, and what one person may not do alone."""
+"""A game that anyone in its channel plays."""
 
-from collections.abc import Sequence
-from datetime import datetime, timedelta
-from enum import StrEnum
-
-from sqlalchemy.ext.asyncio import AsyncConnection
-
-from bot.core.board import Actor, Moderator
+from bot.core import Core
+from bot.core.board import Actor, Board
+from bot.core.controls import Button, Colour
+from bot.core.modes import Mode
+from bot.core.taps import Action, Tap
+from bot.core.turns import Turn
+from bot.features.together import votes
+from bot.features.together.service import crew_of
+from bot.features.together.words import crew_lines
 from data.queries import shared_games
-from data.queries.shared_games import Deed, SharedGame
-from data.records import SavedGame
-from patience.errors import Refusal
-from patience.messages import plural
-from patience.session import Step
-
-VOTES_NEEDED = 2
-VOTE_LASTS = timedelta(minutes=15)
-ABANDONED_AFTER = timedelta(days=1)
-MOST_UNDONE = 10
-"""Further back, a move after the undos would be a restart by other means."""
+from data.queries.shared_games import Credit
+from data.records import Ending, SavedGame
+from patience.messages import msg
 
 
-class Wish(StrEnum):
-    RESTART = "restart"
-    RESIGN = "resign"
+class SharedMode(Mode):
+    undoes_one_step_only = True
 
+    async def home_channel(self, core: Core, saved: SavedGame) -> int | None:
+        if saved.ending and not saved.result:  # it was dropped before its first move
+            return None
+        async with core.database.read() as connection:
+            return (await shared_games.load(connection, saved.id)).channel_id
 
-async def credit(
-    connection: AsyncConnection,
-    saved: SavedGame,
-    player: int,
-    before: Step,
-    played: Sequence[Step],
-    now: datetime,
-) -> None:
-    deeds, game = [], saved.game
-    for step in played:
-        gained = game.progress(step.state.view)[0] - game.progress(before.state.view)[0]
-        deeds.append(Deed(step.depth, player, len(step.played), gained))
-        before = step
-    await shared_games.add_deeds(connection, saved.id, deeds, now)
-
-
-async def require_undo(connection: AsyncConnection, saved: SavedGame, actor: Actor, now: datetime) -> None:
-    shared = await shared_games.load(connection, saved.id)
-    if shared.furthest - saved.session.here.depth >= MOST_UNDONE and not _decides(shared, actor, now):
-        raise Refusal(
-            plural(
-                "A shared game goes back at most {n} step. Its starter can undo more.",
-                "A shared game goes back at most {n} steps. Its starter can undo more.",
-                MOST_UNDONE,
-            )
+    async def intercept(self, turn: Turn, action: Action) -> Board | None:
+        if action is Action.UNDO:
+            await votes.require_undo(turn)
+            return None
+        return await (
+            votes.vote_for_steps(turn) if action is Action.MOVE else votes.vote_for_action(turn, action)
         )
 
+    async def before_save(self, turn: Turn) -> None:
+        credits, before, progress = [], turn.first_step, turn.saved.game.progress
+        for step in turn.played:
+            gained = progress(step.state.view)[0] - progress(before.state.view)[0]
+            credits.append(Credit(step.depth, turn.actor.player, len(step.played), gained))
+            before = step
+        if credits:
+            await shared_games.add_credits(turn.connection, turn.saved.id, credits, turn.now)
 
-async def is_agreed(
-    connection: AsyncConnection, saved: SavedGame, actor: Actor, wish: Wish, now: datetime
-) -> bool:
-    """Whether it is to be done now. If not, the wish counts as a vote."""
-    if not _decides(await shared_games.load(connection, saved.id), actor, now):
-        votes = await shared_games.vote(connection, saved.id, actor.player, wish, now, now - VOTE_LASTS)
-        if votes < VOTES_NEEDED:
-            return False
-    await shared_games.start_afresh(connection, saved.id)
-    return True
+    def label(self, saved: SavedGame) -> str:
+        return msg("together")
 
+    def standing(self, board: Board) -> str:
+        return (
+            msg("The game was resigned.")
+            if board.saved.ending is Ending.RESIGNED
+            else super().standing(board)
+        )
 
-def _decides(shared: SharedGame, actor: Actor, now: datetime) -> bool:
-    abandoned = now - shared.moved_at >= ABANDONED_AFTER
-    return actor.player == shared.starter or isinstance(actor, Moderator) or abandoned
+    async def report(self, core: Core, board: Board, actor: Actor) -> list[str]:
+        if board.note and not board.is_over:
+            return []
+        return crew_lines(board, await crew_of(core, board.saved))
+
+    def when_over(self, board: Board) -> list[Button]:
+        again = Tap(Action.TOGETHER).with_arguments(board.saved.game.key)
+        replay = [Button(msg("Replay"), board.tap(Action.REPLAY))] if board.saved.result else []
+        return [Button(msg("Play again"), again, Colour.GREEN), *replay]

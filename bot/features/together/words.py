@@ -1,43 +1,41 @@
 """Who has played a shared game, in words."""
 
-from collections.abc import Mapping
-
+from bot.core.board import Board
 from bot.core.words.counts import won_of
 from bot.features.together.service import Crew, Share
 from data.queries.stats import Tally
 from data.records import SavedGame
 from patience.families.runs import RunGame
-from patience.messages import joined, msg, percent, plural
+from patience.messages import joined, listed, msg, percent, plural, wordless
 
 MOST_NAMED = 15
-"""With a line each. The others are only named, as far as a message has room."""
-MOST_LISTED = 40
 
 
-def crew_lines(saved: SavedGame, crew: Crew, names: Mapping[int, str]) -> list[str]:
-    def name(player: int | None) -> str:
-        return msg("a former player") if player is None else names[player]
-
+def crew_lines(board: Board, crew: Crew) -> list[str]:
+    # The board that the deciding vote brings has said it already.
+    by_vote = (
+        msg("Decided by {players}.", players=listed(crew.ended_by))
+        if crew.ended_by and not board.note
+        else ""
+    )
     if not crew.shares:
+        if board.is_over:
+            return [by_vote]
         if not crew.last:
-            return [] if saved.ending else [msg("Anyone here may tap a key.")]
-        return [msg("Last moves: {players}", players=joined(" ← ", map(name, crew.last)))]
-    total = sum(share.moves for share in crew.shares)
-    lines: list[str] = [
-        joined(" · ", [name(share.player), _moves(share, total), _gain(saved, share)])
+            return [msg("Anyone here may play.")]
+        return [msg("Last moves: {players}", players=joined(" ← ", crew.last))]
+    total, unnamed = sum(share.moves for share in crew.shares), len(crew.shares) - MOST_NAMED
+    shares = [
+        wordless(
+            "{name} {share} ({gain})",
+            name=share.name,
+            share=percent(share.moves / total, 0),
+            gain=_gain(board.saved, share),
+        )
         for share in crew.shares[:MOST_NAMED]
     ]
-    if rest := crew.shares[MOST_NAMED:MOST_LISTED]:
-        lines.append(msg("Also: {players}", players=joined(", ", (name(share.player) for share in rest))))
-    if (unnamed := len(crew.shares) - MOST_LISTED) > 0:
-        lines.append(plural("And {n} more player.", "And {n} more players.", unnamed))
-    return lines
-
-
-def _moves(share: Share, total: int) -> str:
-    return plural(
-        "{n} move ({share})", "{n} moves ({share})", share.moves, share=percent(share.moves / total, 0)
-    )
+    more = plural("And {n} more player.", "And {n} more players.", unnamed) if unnamed > 0 else ""
+    return [by_vote, joined(" · ", [*shares, more])]
 
 
 def _gain(saved: SavedGame, share: Share) -> str:

@@ -12,6 +12,8 @@ down_revision = "0002"
 def upgrade() -> None:
     op.drop_column("games", "bursts")
     op.drop_column("players", "fast_keys")
+    op.drop_column("players", "always_ask")
+    _recount_skips()
     _mark_klondike_moves()
     _add_server_membership()
     _add_table_sessions()
@@ -63,4 +65,13 @@ def _add_forgotten_players() -> None:
         Column("id_hash", Text, primary_key=True),
         Column("salt", Text, nullable=False),
         Column("times", Integer, nullable=False),
+    )
+
+
+def _recount_skips() -> None:
+    """A skip counted all of its player's results, and now counts those of its own game and server."""
+    op.execute(
+        "UPDATE skips SET after_games = (SELECT count(*) FROM games WHERE games.player_id = skips.player_id"
+        " AND games.guild_id = skips.guild_id AND games.game_key = skips.game_key AND games.origin = 'random'"
+        " AND games.result IS NOT NULL AND games.id < skips.game_id)"
     )

@@ -29,7 +29,7 @@ async def pool():
 async def deal_too_early(player, game="spider4", deal=1, deals=2):
     await player.slash("new", game=game, deal=deal)
     await player.move(",".join(["deal"] * deals))
-    return await player.slash("resign")
+    return await player.resign()
 
 
 async def stored_reviews(bot):
@@ -60,7 +60,7 @@ async def test_a_second_try_is_judged_and_leaves_the_players_game_alone(bot, ann
     own = await ann.slash("deal")
     again = await ann.tap("Try again", moment)
     assert again.private and again.board == moment.board and "Find a better way" in again.text
-    assert "Not as good" in (await ann.tap("Deal (5)")).text
+    assert "Not as good" in (await ann.tap("Deal")).text
     await ann.tap("Restart")
     await ann.tap("Hint")
     assert "As good as the coach's way" in (await ann.tap("Play plan")).text
@@ -82,7 +82,7 @@ async def test_a_review_is_worked_out_once_and_forgotten_with_its_player(bot, an
 async def test_hindsight_says_that_it_peeks_and_its_win_can_be_watched(bot):
     ann = await bot.seat(ONE_FROM_WINNING)
     await ann.move("1 3 2")
-    await ann.slash("resign")
+    await ann.resign()
     review = await ann.slash("review")
     assert "still open where you stopped" in review.text
     hindsight = await ann.tap("Hindsight", review)

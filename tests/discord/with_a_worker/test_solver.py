@@ -48,7 +48,7 @@ async def lose_at_golf(player):
     """Deal 1 can be won, but not by dealing the whole stock first."""
     await player.slash("new", game="golf", deal=1)
     await player.move(",".join(["deal"] * 16))
-    await player.slash("resign")
+    await player.resign()
 
 
 async def win_with_the_solver(bot, player):
@@ -116,7 +116,7 @@ async def test_reviewing_a_game_with_no_move_left_asks_first_and_makes_it_final(
 async def test_a_review_that_finds_nothing_says_only_that(bot):
     ann = await bot.seat("game: golf\n1: 6S\n2: KS\nwaste: 7D")
     await ann.move("1")
-    await ann.slash("resign")
+    await ann.resign()
     review = await ann.slash("review")
     assert "No win found" in review.text and "Practise from here" not in review.labels
 
@@ -125,12 +125,12 @@ async def test_a_dailys_review_is_closed_until_midnight_and_then_private_like_it
     await set_daily(bot.service, write_position(GOLF, GOLF.numbered(1)), "golf")
     await ann.slash("daily", game="golf")
     await ann.move(",".join(["deal"] * 16))
-    await ann.slash("resign")
+    await ann.resign()
     assert "once its day is over" in (await ann.slash("review")).text
     bot.clock.advance(hours=12)
     await ann.tap("Practise from here", await ann.slash("review"))
     assert "practice" in (await ann.slash("hint")).text
-    await ann.slash("resign")
+    await ann.resign()
     await ann.slash("replay")
     assert all(seen.private for seen in bot.messages())
 
@@ -151,8 +151,8 @@ async def test_finish_is_free_when_little_is_left_and_otherwise_counts_as_a_hint
 async def test_the_finish_button_appears_when_the_last_card_is_turned_and_admits_a_loss(bot):
     ann = await bot.seat("game: golf\n1: 6S 6H 6C 6D\n2: KS 3S\nwaste: 9D\nstock: 7D")
     assert not any("Finish" in label for label in ann.last_board.labels)
-    await ann.tap("Deal (1)")
-    assert "Let the solver finish?" in (await ann.tap("Finish…")).text
+    await ann.tap("Deal")
+    assert "Let the solver finish Golf" in (await ann.tap("Finish…")).text
     verdict = await ann.tap("Yes, finish")
     assert "can't be won" in verdict.text and "Cancel" not in verdict.labels
 
@@ -190,7 +190,7 @@ async def test_with_the_pool_full_moves_are_answered_and_a_review_is_refused_pri
     ]
     try:
         await bob.slash("new", deal=1)
-        assert "moves 1" in (await bob.tap("8")).headline and "Hint: " in (await bob.tap("Hint")).text
+        assert "moves 1" in (await bob.tap("7♥→1")).headline and "Hint: " in (await bob.tap("Hint")).text
         for name, options in (("review", {}), ("new", {"winnable": True})):
             await ann.slash(name, **options)
             assert ann.replies[-1].private and "busy" in ann.replies[-1].text
@@ -201,6 +201,7 @@ async def test_with_the_pool_full_moves_are_answered_and_a_review_is_refused_pri
     assert "Review: Golf" in (await ann.slash("review")).text
 
 
+@pytest.mark.slow
 async def test_a_slow_daily_is_deferred_privately_while_moves_go_on(bot, ann, pool, tmp_path, monkeypatch):
     await ann.slash("new", deal=1)
     hold = partial(pool_jobs.until_told, tmp_path / "go")
@@ -209,12 +210,13 @@ async def test_a_slow_daily_is_deferred_privately_while_moves_go_on(bot, ann, po
         patch.setattr(responder, "DEFER_AFTER_SECONDS", 0.05)
         waiting = await ann.send("daily", game="golf")
         await until(lambda: waiting.callback)
-    assert "moves 1" in (await ann.tap("8")).headline
+    assert "moves 1" in (await ann.tap("7♥→1")).headline
     (tmp_path / "go").touch()
     daily = await ann.hear(waiting)
     assert daily.private and daily.headline.startswith("Golf") and await held == "told"
 
 
+@pytest.mark.slow
 async def test_after_a_worker_is_killed_moves_are_answered_and_the_pool_recovers(
     bot, ann, bob, pool, trouble
 ):
@@ -225,7 +227,7 @@ async def test_after_a_worker_is_killed_moves_are_answered_and_the_pool_recovers
     os.kill(worker, signal.SIGSTOP)
     review = await ann.send("review")
     await until(lambda: review.callback)
-    assert "moves 1" in (await bob.tap("8")).headline
+    assert "moves 1" in (await bob.tap("7♥→1")).headline
     os.kill(worker, signal.SIGKILL)
     await ann.hear(review)
     assert ann.replies[-1].private and "try again" in ann.replies[-1].text
@@ -234,6 +236,7 @@ async def test_after_a_worker_is_killed_moves_are_answered_and_the_pool_recovers
     assert re.search("The solver.* plays", (await ann.slash("review")).text)
 
 
+@pytest.mark.slow
 async def test_a_graded_deal_is_winnable_of_that_grade_and_kept_through_the_question(bot, ann):
     await ann.slash("new", game="golf", deal=1)
     await ann.slash("deal")
@@ -243,6 +246,6 @@ async def test_a_graded_deal_is_winnable_of_that_grade_and_kept_through_the_ques
     assert "Spider, 2 suits · winnable, easy · par " in ann.last_board.text
     game, start = GAMES["spider2"], (await bot.service.play.board(Actor(1))).saved.start
     assert [grade for grade in Difficulty if panel.is_graded(game, start, grade)] == [Difficulty.EASY]
-    await ann.slash("resign")
+    await ann.resign()
     await ann.slash("new", game="golf")
     assert "Spider, 4 suits · winnable, hard" in (await ann.slash("new", difficulty="hard")).text

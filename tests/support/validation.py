@@ -1,2 +1,0 @@
-def invalid_requests(fake):
-    return fake.invalid_requests()
