@@ -8,9 +8,10 @@ from pathlib import Path
 import pytest
 
 PAGE = (Path(__file__).parents[2] / "docs" / "api.md").read_text("utf-8")
+NAMES = PAGE.partition("\n## ")[0]
 
 
-@pytest.mark.parametrize(("module", "names"), re.findall(r"^\| `([\w.]+)` \| (.*) \|$", PAGE, re.MULTILINE))
+@pytest.mark.parametrize(("module", "names"), re.findall(r"^\| `([\w.]+)` \| (.*) \|$", NAMES, re.MULTILINE))
 def test_a_public_name_exists(module, names):
     assert [name for name in re.findall(r"`(\w+)`", names) if not hasattr(import_module(module), name)] == []
 
