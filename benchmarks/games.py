@@ -58,6 +58,9 @@ def peer(command: list[str], limit: float, deal: int) -> Result:
         ).stdout
     except subprocess.TimeoutExpired:
         output = ""
+    else:
+        if "states checked" not in output:
+            raise SystemExit(f"{' '.join(command)} didn't search. Are its presets installed?")
     seconds = _children_seconds() - began
     if seconds <= limit and "This game is solveable" in output:
         moves = [line for line in output.splitlines() if line.startswith("Move") and "foundation" not in line]

@@ -28,7 +28,7 @@ class TwoDays(Refusal):
         self.days = days
 
 
-def read_day(text: str, today: date, language: Language, locale: str = "en-US") -> date:
+def read_day(text: str, today: date, language: Language, locale: str) -> date:
     """`locale` is that of the player's app, such as "en-GB". Without a year, it is the last such day.
 
     Raise TwoDays if it could be two days that have come. A date that can only be to come is returned.

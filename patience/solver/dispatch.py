@@ -11,10 +11,6 @@ from patience.state import State, Status
 Solver = Callable[[Game, State, Budget], Solution]
 
 
-def proof_nodes(game: Game) -> int:
-    return game.solver.proof_nodes
-
-
 def solve(game: Game, state: State, budget: Budget) -> Solution:
     if (status := game.status(state.view)) is not Status.PLAYING:
         return Solution(Verdict(status))
