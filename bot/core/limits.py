@@ -3,12 +3,13 @@
 import asyncio
 import math
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Hashable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
 from cachetools import FIFOCache, TTLCache
 
+from bot.core.clock import Clock
 from patience.errors import Refusal
 from patience.messages import msg
 
@@ -16,11 +17,12 @@ BURST_SECONDS = 3
 LONGEST_DELAY_SECONDS = 1.0
 MAX_UNDER_WAY = 256
 MAX_ASIDE = 2000
-"""Actions that wait without taking one of those places."""
+"""How many actions may wait for a long search without counting as under way."""
 MAX_FOR_ONE_PLAYER = 48
 FAIR_SHARE = 4
 """What one player may have under way once half of all places are taken."""
 REMEMBERED_INTERACTIONS = 5_000
+REPEAT_SECONDS = 60
 CLOCK_DRIFT = 0.01
 """How fast, in seconds a second, the quickest delivery is forgotten."""
 
@@ -60,19 +62,29 @@ class _Queue:
 
 
 class Limits:
-    def __init__(self, actions_per_second: float) -> None:
+    def __init__(self, actions_per_second: float, clock: Clock) -> None:
+        def seconds() -> float:
+            return clock().timestamp()
+
         self._interval = 1 / actions_per_second if actions_per_second else 0.0
         longest_debt = BURST_SECONDS + self._interval + LONGEST_DELAY_SECONDS
         self._paid_until: TTLCache[int, float] = TTLCache(math.inf, ttl=longest_debt)
         self._queues: dict[int, _Queue] = {}
         self._seen: FIFOCache[int, None] = FIFOCache(REMEMBERED_INTERACTIONS)
+        self._asked: TTLCache[Hashable, None] = TTLCache(REMEMBERED_INTERACTIONS, REPEAT_SECONDS, seconds)
         self._aside: set[asyncio.Task[object] | None] = set()
         self.under_way = 0
 
-    def is_repeat(self, interaction_id: int) -> bool:
+    def is_delivered_twice(self, interaction_id: int) -> bool:
         """Whether this interaction has been seen before. Discord can deliver one twice."""
         repeated = interaction_id in self._seen
         self._seen[interaction_id] = None
+        return repeated
+
+    def is_asked_again(self, request: Hashable) -> bool:
+        """Whether the same request was first made within the last minute."""
+        repeated = request in self._asked
+        self._asked.setdefault(request, None)
         return repeated
 
     @asynccontextmanager
@@ -100,7 +112,7 @@ class Limits:
                 del self._queues[player]
 
     def step_aside(self) -> None:
-        """For an admitted action that may wait long, or come in a crowd: it now keeps no other out."""
+        """Stop counting this action against `MAX_UNDER_WAY`, as it may wait long or come in a crowd."""
         if len(self._aside) < MAX_ASIDE:
             self._aside.add(asyncio.current_task())
 
@@ -109,7 +121,7 @@ class Limits:
         return self._queues[player].turn
 
     def entry(self, player: int) -> asyncio.Lock:
-        """Held before that, while a late action is acknowledged, or the quickest request would go first."""
+        """Held while a late action is acknowledged, so that the player's next one can't pass it."""
         return self._queues[player].entry
 
     def _delay(self, player: int) -> float:

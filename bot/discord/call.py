@@ -70,8 +70,27 @@ class Call:
             return True
         return not await self.allows_public()
 
+    @property
+    def has_an_audience(self) -> bool:
+        """Whether anyone but the player could see a public reply."""
+        return not (self.interaction.context.dm_channel or self._is_forced_private)
+
+    @property
+    def _is_forced_private(self) -> bool:
+        """A user-installed app's replies are private in a server that has turned off Use External Apps."""
+        here = self.interaction
+        if here.guild_id is None or here.is_guild_integration() or here.client.get_guild(here.guild_id):
+            return False
+        return not (here.permissions.use_external_apps or here.permissions.administrator)
+
+    def is_repeat(self, *request: object) -> bool:
+        """Whether the player has just asked for the same thing here. The channel needn't see it twice."""
+        return self.limits.is_asked_again((self.actor.player, self.interaction.channel_id, *request))
+
     async def allows_public(self) -> bool:
         """Whether the server lets games be seen in this channel."""
+        if self._is_forced_private:
+            return False
         guild, channel = self.interaction.guild_id, self.interaction.channel
         if guild is None:
             return True
@@ -79,7 +98,13 @@ class Call:
         return await self.service.servers.allows_public_boards(guild, self.interaction.channel_id, parent)
 
     async def require_public(self, sharing: bool = False) -> None:
-        """For a post that is of no use in private."""
+        """Refuse a post that is of no use unless others see it."""
+        if self.interaction.context.dm_channel:
+            raise Refusal(msg("Nobody else can see this DM. Do that in a server or a group DM."))
+        if self._is_forced_private:
+            raise Refusal(
+                msg("Only you see my replies here. An admin can add me, or turn on Use External Apps.")
+            )
         if await self.allows_public():
             return
         if sharing:

@@ -35,14 +35,18 @@ Handler = Callable[[Call], Awaitable[None]]
 
 class Dispatcher:
     def __init__(self, service: Service, actions_per_second: float, metrics: Metrics) -> None:
-        self.painter, self.limits, self.uploads = Painter(), Limits(actions_per_second), Uploads()
+        self.painter, self.limits, self.uploads = (
+            Painter(),
+            Limits(actions_per_second, service.clock),
+            Uploads(),
+        )
         self._service, self._metrics, self._live = service, metrics, LiveBoards()
         self._edits = Edits()
         self._answering: set[asyncio.Task[Any] | None] = set()
         self._lag, self._draining = Lag(), False
 
     async def handle(self, interaction: discord.Interaction, name: str, handler: Handler) -> None:
-        if self.limits.is_repeat(interaction.id):
+        if self.limits.is_delivered_twice(interaction.id):
             log.warning("ignored an interaction that was delivered twice", interaction=interaction.id)
             return
         began, task = time.monotonic(), asyncio.current_task()

@@ -133,7 +133,7 @@ async def test_it_keeps_to_the_servers_channels_and_works_without_a_server(bot, 
     await bot.service.servers.change(200, lambda server: replace(server, public_channels=(301,)))
     refusal = await ann.slash("together")
     assert refusal.private and not refusal.board
-    assert not (await bot.player(1, None, user_installed=True).slash("together")).private
+    assert not (await bot.player(1, None, user_installed=True, group=True).slash("together")).private
 
 
 @pytest.mark.parametrize("command", ["together", "board", "hint"])

@@ -14,6 +14,7 @@ from bot.discord.replies.painter import MAX_SLOW_PICTURES, Painter
 from bot.workers.errands import Priority
 from tests.loopback.fake_discord import until
 from tests.support import pool_jobs
+from tests.support.clock import Clock
 from tests.support.in_process import Bot
 from tests.support.service import ONE_FROM_LOSING, ranked
 
@@ -67,7 +68,7 @@ async def test_a_slow_daily_says_that_it_is_shuffling_keeps_no_move_out_and_beco
 
 
 async def test_a_few_players_floods_leave_places_for_everyone_else():
-    places = limits.Limits(0)
+    places = limits.Limits(0, Clock())
     async with AsyncExitStack() as stack:
         for flooder in range(10):
             with pytest.raises(limits.TooFast):

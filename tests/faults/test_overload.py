@@ -59,7 +59,7 @@ async def test_a_flooder_is_slowed_and_a_fast_player_is_not(fake, tmp_path, monk
     now, rate, fake.ack_deadline = 0.0, Settings().actions_per_second, math.inf
     monkeypatch.setattr(limits, "time", SimpleNamespace(monotonic=lambda: now))
     async with Bot(fake, tmp_path) as bot:
-        bot.client.dispatcher.limits = limits.Limits(rate)
+        bot.client.dispatcher.limits = limits.Limits(rate, bot.clock)
         flooder, fast = await Witness.seated(fake), await Witness.seated(fake)
         now += 60
         flood = [await flooder.slash("board") for _ in range(150)]

@@ -119,4 +119,5 @@ class Player:
 
     async def _click(self, on, custom_id, values=None, force=False):
         who = {"user_id": self.id, "permissions": self.who.get("permissions", 0)}
+        who |= {name: self.who[name] for name in ("external_apps", "group") if name in self.who}
         return await self.fake.click(on.message, custom_id, values, force=force, **who)

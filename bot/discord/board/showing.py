@@ -28,7 +28,7 @@ async def send_board(call: Call, board: Board) -> None:
             await outdated.delete()
         except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
             log.debug("an old board stays", error=str(error))
-    if not private:
+    if call.has_an_audience and not private:
         await call.service.lobby.note_public(board.saved)
 
 

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import time
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from enum import Enum, auto
 from typing import Any, NamedTuple, TypeVar
 
@@ -14,6 +15,8 @@ import structlog
 from bot.discord.locales import Readers
 from bot.discord.replies.reply import Reply
 from bot.discord.replies.uploads import Uploads
+from patience.errors import Refusal
+from patience.messages import joined, msg
 
 log = structlog.get_logger(__name__)
 
@@ -27,7 +30,7 @@ NOTE_SECONDS = 1.0
 TOKEN_SECONDS = 15 * 60
 REQUEST_SECONDS = 40
 """Longer than discord.py's own retries take. A request that hangs must give up its place in the queue."""
-ALREADY_ACKNOWLEDGED, MESSAGE_GONE, TOO_LATE = 40060, 10008, 10062
+ALREADY_ACKNOWLEDGED, MESSAGE_GONE, TOO_LATE, AUTOMOD = 40060, 10008, 10062, 200000
 
 
 class TooLate(Exception):
@@ -139,7 +142,18 @@ class Responder:
     async def _deliver(self, reply: Reply, request: Callable[[Reply], Awaitable[Sent]]) -> Sent:
         reader = self._interaction.user.id, self._interaction.guild_id
         async with self._speaking, asyncio.timeout(REQUEST_SECONDS):
-            return await self._uploads.send(reply, request, reader)
+            try:
+                return await self._uploads.send(reply, request, reader)
+            except discord.HTTPException as error:
+                if error.code != AUTOMOD:
+                    raise
+        blocked = msg("This server's AutoMod blocked my reply, perhaps for a name in it.")
+        if reply.private or reply.shared:
+            raise Refusal(
+                joined(" ", [blocked, msg("Nothing is lost. An admin can see why in AutoMod's log.")])
+            )
+        only_you = joined(" ", [reply.text, blocked, msg("Only you see this copy.")])
+        return await self.send(replace(reply, text=only_you, private=True, keeps_picture=False))
 
     async def _send(self, reply: Reply) -> Sent:
         if self._stage is _Stage.ANSWERED:

@@ -93,12 +93,15 @@ class StandInWithUsers(StandIn):
         permissions: int = 0,
         app_permissions: int | None = None,
         user_installed: bool = False,
+        external_apps: bool = True,
+        group: bool = False,
         locale: str = "en-US",
         guild_locale: str | None = None,
     ) -> Interaction:
         """Send INTERACTION_CREATE without waiting for the answer.
 
-        `guild_id=None` is a DM. A server's first channel has its id plus 100. The bot joins a server
+        `guild_id=None` is a DM: with the bot, or with a `group` of people.
+        A server's first channel has its id plus 100. The bot joins a server
         that is new to it, unless the app is `user_installed`. `permissions` are the member's.
         """
         payload: Json = {
@@ -122,10 +125,12 @@ class StandInWithUsers(StandIn):
             payload |= {"context": 0, "guild_id": str(guild_id), "channel": channel.payload()}
             payload["guild"] = {"id": str(guild_id), "locale": guild_locale, "features": []}
             payload["guild_locale"] = guild_locale
-            payload["member"] = protocol.member(permissions) | {"user": self.user(user_id)}
+            payload["member"] = protocol.member(permissions | protocol.USE_EXTERNAL_APPS * external_apps) | {
+                "user": self.user(user_id)
+            }
         else:
-            payload |= {"context": 1, "user": self.user(user_id)}
-            payload["channel"] = {"id": str(channel_id or DM_CHANNELS + user_id), "type": 1}
+            payload |= {"context": 2 if group else 1, "user": self.user(user_id)}
+            payload["channel"] = {"id": str(channel_id or DM_CHANNELS + user_id), "type": 3 if group else 1}
         if app_permissions is None:
             app_permissions = channel.permissions if guild_id else POSTING
         payload |= {"channel_id": payload["channel"]["id"], "app_permissions": str(app_permissions)}
