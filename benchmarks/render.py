@@ -84,7 +84,7 @@ def show_cost(name, scenes, deck):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--deals", type=int, default=20, help="of each game, from deal 1")
+    parser.add_argument("--deals", type=int, default=10, help="of each game, from deal 1")
     deals = range(1, parser.parse_args().deals + 1)
     print(f"{'':21}{'desktop width, px':>24}{'phone, least dp':>18}")
     print(f"{'game':14} boards  opening  median  least     card     rank  heights  resized")
