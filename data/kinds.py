@@ -51,6 +51,8 @@ class GameKind(NamedTuple):
     """It can't be swapped for another, so resigning it is a loss even before the first move."""
     anyone_plays: bool = False
     """Without this, only its owner may act on it or ask to see it."""
+    kept_unplayed: bool = False
+    """It stays even if it ends before its first move, so that its board can say why it ended."""
 
     @property
     def ranked(self) -> bool:
@@ -82,7 +84,7 @@ KINDS = {
     Origin.DAILY: GameKind(Figures.OWN_RECORD | Figures.DAILY_RANKING, one_attempt=True),
     Origin.LATE: GameKind(Figures.OWN_RECORD | Figures.LATE_CALENDAR),
     Origin.SHARED: GameKind(Figures.SHARED_WINS, anyone_plays=True),
-    Origin.RACE: GameKind(Figures.RACES, one_attempt=True),
+    Origin.RACE: GameKind(Figures.RACES, one_attempt=True, kept_unplayed=True),
     Origin.LESSON: GameKind(),
     Origin.SECOND_TRY: GameKind(),
     Origin.PUZZLE: GameKind(),

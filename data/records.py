@@ -133,6 +133,7 @@ class Player:
     """Their first free-play game, which they may leave at no cost."""
     language: str | None = None
     """A locale with a catalogue; None follows Discord."""
+    declines_duels: bool = False
 
 
 class PostProblem(StrEnum):

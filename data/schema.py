@@ -68,6 +68,7 @@ players = Table(
     Column("name", Text),
     Column("first_game", BigInteger),
     Column("language", Text),
+    Column("declines_duels", Boolean, nullable=False, server_default=false()),
     Index(
         "chosen_languages",
         "language",
@@ -267,24 +268,41 @@ races = Table(
     Column("closed_at", Timestamp),
     *(Column(name, Boolean, nullable=False) for name in ("exposed", "editable", "watched")),
     Column("changes", Integer, nullable=False),
+    Column("starts_at", Timestamp),
+    *(Column(name, Text) for name in ("title", "closed_by", "post_digest")),
+    *(Column(name, BigInteger) for name in ("start_notice_id", "final_table_id")),
+    *(Column(name, Boolean, nullable=False, server_default=false()) for name in ("void", "pinged")),
     Index("races_by_starter", "starter"),
     Index("one_sequel", "follows", unique=True),
     Index("watched_races", "watched"),
 )
 
-# A result is copied here when its race closes or its player is forgotten, and so outlives its game.
+race_deals = Table(
+    "race_deals",
+    metadata,
+    Column("race_id", BigInteger, ForeignKey("races.id", ondelete="CASCADE"), primary_key=True),
+    Column("deal", Integer, primary_key=True),
+    Column("position", Text, nullable=False),
+    Column("par", Integer),
+)
+
+# A row is one player's attempt at one deal. Its result is copied here when the race closes or the player
+# is forgotten, and so outlives its game.
 race_entries = Table(
     "race_entries",
     metadata,
     Column("race_id", BigInteger, ForeignKey("races.id", ondelete="CASCADE"), primary_key=True),
     Column("seat", Integer, primary_key=True),
+    Column("deal", Integer, primary_key=True, server_default="0"),
     *(Column(name, BigInteger) for name in ("player_id", "game_id")),
     Column("mark", Text),
     Column("outcome", Text, nullable=False),
-    *(Column(name, Integer, nullable=False) for name in ("score", "moves", "done", "needed")),
+    *(Column(name, Integer, nullable=False) for name in ("score", "moves")),
+    *(Column(name, Integer, nullable=False, server_default="0") for name in ("done", "needed", "how_far")),
     Column("ms", BigInteger, nullable=False),
+    Column("played_ms", BigInteger, nullable=False, server_default="0"),
     Column("place", Integer),
-    Index("one_seat", "player_id", "race_id", unique=True),
+    Index("one_seat", "player_id", "race_id", "deal", unique=True),
     Index("race_entries_by_game", "game_id"),
 )
 

@@ -15,8 +15,9 @@ from patience.state import Status
 async def end_game(
     connection: AsyncConnection, saved: SavedGame, ending: Ending, when: datetime, played: Sequence[Step] = ()
 ) -> None:
-    """A game that never started is dropped, unless it is the one attempt and is resigned."""
-    if not (saved.session.started or (saved.kind.one_attempt and ending is Ending.RESIGNED)):
+    """A game that never started is dropped, unless its kind keeps it, or it is a resigned one attempt."""
+    is_kept = saved.kind.kept_unplayed or (saved.kind.one_attempt and ending is Ending.RESIGNED)
+    if not (saved.session.started or is_kept):
         if saved.kind.counts_skips:
             await skips.add(connection, saved, when)
         await games.drop(connection, saved.id)

@@ -13,6 +13,8 @@ from data.schema import forgotten_players, games, metadata, race_entries, races
 
 _PLAYER_COLUMNS = ("player_id", "starter")
 """Every column that holds a player's id has one of these names, but for `players.id`."""
+_OWN_COLUMNS = ("game_id", "title")
+"""What goes with the player from a row that others share."""
 
 
 def erasure(tables: MetaData, player_ids: Collection[int]) -> Iterator[Delete | Update]:
@@ -28,10 +30,8 @@ def erasure(tables: MetaData, player_ids: Collection[int]) -> Iterator[Delete | 
                     yield delete(table).where(key.parent.in_(theirs))
     for column in _player_columns(tables):
         if column.nullable and not column.primary_key:
-            own_game = [each for each in column.table.c if each.name == "game_id" and each.nullable]
-            yield (
-                update(column.table).where(column.in_(player_ids)).values(dict.fromkeys([column, *own_game]))
-            )
+            own = [each for each in column.table.c if each.name in _OWN_COLUMNS and each.nullable]
+            yield update(column.table).where(column.in_(player_ids)).values(dict.fromkeys([column, *own]))
         else:
             yield delete(column.table).where(column.in_(player_ids))
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, func, insert, select, true, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from data.schema import games, race_entries, races
+from data.schema import games, race_deals, race_entries, races
 
 
 class RankedBy(StrEnum):
@@ -61,6 +61,8 @@ class Watched(NamedTuple):
 
 async def add(connection: AsyncConnection, race: Race) -> None:
     await connection.execute(insert(races), {**race._asdict(), "watched": True})
+    deal = {"race_id": race.id, "deal": 0, "position": race.position, "par": race.par}
+    await connection.execute(insert(race_deals), deal)
 
 
 async def load(connection: AsyncConnection, race_id: int, lock: bool = False) -> Race | None:

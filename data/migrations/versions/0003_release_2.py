@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 
 from alembic import op
-from sqlalchemy import BigInteger, Boolean, Column, Integer, Text, column, table
+from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Integer, Text, column, false, table
 
 revision = "0003"
 down_revision = "0002"
@@ -18,6 +18,8 @@ def upgrade() -> None:
     _add_server_membership()
     _add_table_sessions()
     _add_forgotten_players()
+    _add_events()
+    _give_race_entries_a_deal()
 
 
 def _mark_klondike_moves() -> None:
@@ -66,6 +68,65 @@ def _add_forgotten_players() -> None:
         Column("salt", Text, nullable=False),
         Column("times", Integer, nullable=False),
     )
+
+
+def _add_events() -> None:
+    op.add_column("players", Column("declines_duels", Boolean, nullable=False, server_default=false()))
+    op.add_column("races", Column("starts_at", BigInteger))
+    for name in ("title", "closed_by", "post_digest"):
+        op.add_column("races", Column(name, Text))
+    for name in ("start_notice_id", "final_table_id"):
+        op.add_column("races", Column(name, BigInteger))
+    for name in ("void", "pinged"):
+        op.add_column("races", Column(name, Boolean, nullable=False, server_default=false()))
+    op.create_table(
+        "race_deals",
+        Column("race_id", BigInteger, ForeignKey("races.id", ondelete="CASCADE"), primary_key=True),
+        Column("deal", Integer, primary_key=True),
+        Column("position", Text, nullable=False),
+        Column("par", Integer),
+    )
+    op.execute("INSERT INTO race_deals SELECT id, 0, position, par FROM races")
+    op.execute("""
+        UPDATE races SET closed_by = CASE
+            WHEN closed_at >= closes_at THEN 'clock'
+            WHEN format = 'duel' AND NOT EXISTS (
+                SELECT 1 FROM race_entries WHERE race_id = races.id AND outcome IN ('invited', 'unfinished')
+            ) THEN 'finish'
+            ELSE 'starter' END
+        WHERE closed_at IS NOT NULL
+    """)
+
+
+def _give_race_entries_a_deal() -> None:
+    """The table is made anew, as SQLite can't change a primary key."""
+    op.execute("CREATE TABLE old_race_entries AS SELECT * FROM race_entries")
+    op.drop_table("race_entries")
+    op.create_table(
+        "race_entries",
+        Column("race_id", BigInteger, ForeignKey("races.id", ondelete="CASCADE"), primary_key=True),
+        Column("seat", Integer, primary_key=True),
+        Column("deal", Integer, primary_key=True, server_default="0"),
+        *(Column(name, BigInteger) for name in ("player_id", "game_id")),
+        Column("mark", Text),
+        Column("outcome", Text, nullable=False),
+        *(Column(name, Integer, nullable=False) for name in ("score", "moves")),
+        *(
+            Column(name, Integer, nullable=False, server_default="0")
+            for name in ("done", "needed", "how_far")
+        ),
+        Column("ms", BigInteger, nullable=False),
+        Column("played_ms", BigInteger, nullable=False, server_default="0"),
+        Column("place", Integer),
+    )
+    op.create_index("one_seat", "race_entries", ["player_id", "race_id", "deal"], unique=True)
+    op.create_index("race_entries_by_game", "race_entries", ["game_id"])
+    kept = "race_id, seat, player_id, game_id, mark, outcome, score, moves, done, needed, ms, place"
+    op.execute(f"""
+        INSERT INTO race_entries ({kept}, played_ms)
+        SELECT {kept}, coalesce((SELECT played_ms FROM games WHERE id = game_id), 0) FROM old_race_entries
+    """)
+    op.drop_table("old_race_entries")
 
 
 def _recount_skips() -> None:
