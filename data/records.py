@@ -5,6 +5,7 @@ from datetime import date, datetime
 from enum import StrEnum
 from typing import NamedTuple
 
+from data.days import DEFAULT_ZONE
 from data.kinds import KINDS, GameKind
 from data.kinds import Origin as Origin
 from patience.advice.difficulty import Difficulty
@@ -70,6 +71,8 @@ class SavedGame:
     acted_at: datetime | None = None
     played_ms: int = 0
     """The time up to `acted_at`, without the breaks."""
+    how_far: int = 0
+    """In percent, for the best position that it has reached."""
 
     difficulty: Difficulty | None = None
     puzzle: Puzzle | None = None
@@ -134,6 +137,9 @@ class Player:
     language: str | None = None
     """A locale with a catalogue; None follows Discord."""
     declines_duels: bool = False
+    timezone: str | None = None
+    daily_guild: int | None = None
+    """Where they last opened a daily. Its zone is theirs unless they choose one."""
 
 
 class PostProblem(StrEnum):
@@ -156,6 +162,8 @@ class Server:
     """The one role that the daily post pings."""
     post_rotates: bool = False
     language: str | None = None
+    timezone: str = DEFAULT_ZONE
+    champion_role: int | None = None
 
     def keys_on(self, day: date) -> tuple[str, ...]:
         """The games of a day's post: all that were chosen or, in a rotation, one after another."""

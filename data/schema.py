@@ -69,6 +69,8 @@ players = Table(
     Column("first_game", BigInteger),
     Column("language", Text),
     Column("declines_duels", Boolean, nullable=False, server_default=false()),
+    Column("timezone", Text),
+    Column("daily_guild", BigInteger),
     Index(
         "chosen_languages",
         "language",
@@ -113,7 +115,8 @@ games = Table(
     Column("exposed", Boolean, nullable=False, server_default=true()),
     Column("acted_at", Timestamp),
     Column("played_ms", BigInteger, nullable=False, server_default="0"),
-    # With the result in it, a streak is read from the index alone.
+    Column("how_far", Integer, nullable=False, server_default="0"),
+    Column("repeats_a_line", Boolean),
     Index("games_by_player", "player_id", "origin", "day", "result"),
     Index(
         "one_attempt",
@@ -158,17 +161,96 @@ dailies = Table(
     Column("game_key", Text, primary_key=True),
     Column("position", Text, nullable=False),
     Column("par", Integer),
+    *(Column(name, Integer) for name in ("coach_far", "coach_moves", "coach_score")),
 )
 
-# The servers in which an attempt at a daily counts.
+# The servers in which an attempt at a daily counts, each with its result there. That follows the game
+# until the server's day closes, and then stands.
 daily_entries = Table(
     "daily_entries",
     metadata,
     Column("guild_id", BigInteger, primary_key=True),
     Column("day", Day, primary_key=True),
     Column("game_id", BigInteger, ForeignKey("games.id", ondelete="CASCADE"), primary_key=True),
+    *(Column(name, BigInteger, nullable=False, server_default="0") for name in ("player_id", "played_ms")),
+    *(Column(name, Integer, nullable=False, server_default="0") for name in ("points", "moves")),
+    Column("closes_at", Timestamp, nullable=False, server_default="0"),
+    Column("game_key", Text, nullable=False, server_default=""),
+    Column("hinted", Boolean, nullable=False, server_default=false()),
+    # What it is ranked by, as data/queries/entries.py spells it. Null until the attempt has started.
+    Column("merit", BigInteger),
     Index("entries_by_game", "game_id"),
+    Index("entries_by_merit", "guild_id", "day", "game_key", "merit", "player_id", "points"),
     sqlite_with_rowid=False,
+)
+
+# Each player's latest streak and their best, so that ranking them reads no games.
+streaks = Table(
+    "streaks",
+    metadata,
+    Column("player_id", Id, primary_key=True, autoincrement=False),
+    Column("last_day", Day, nullable=False),
+    *(Column(name, Integer, nullable=False) for name in ("length", "best")),
+)
+
+# How much of a month has been added up in `season_totals`. Both can be made again from `daily_entries`.
+season_sums = Table(
+    "season_sums",
+    metadata,
+    Column("guild_id", BigInteger, primary_key=True),
+    Column("month", Day, primary_key=True),
+    Column("game_key", Text, primary_key=True),
+    Column("through", Day, nullable=False),
+    Column("digest", Text, nullable=False),
+)
+
+season_totals = Table(
+    "season_totals",
+    metadata,
+    Column("guild_id", BigInteger, primary_key=True),
+    Column("game_key", Text, primary_key=True),
+    Column("month", Day, primary_key=True),
+    Column("player_id", BigInteger, primary_key=True),
+    *(Column(name, Integer, nullable=False) for name in ("points", "days_won")),
+    Index("totals_by_player", "player_id"),
+    sqlite_with_rowid=False,
+)
+
+# A hidden player, or their void day. The mark is a keyed hash of the player, which outlasts /forget.
+exclusions = Table(
+    "exclusions",
+    metadata,
+    Column("guild_id", BigInteger, primary_key=True),
+    Column("mark", Text, primary_key=True),
+    Column("day", Day, primary_key=True),
+    *(Column(name, BigInteger) for name in ("player_id", "moderator")),
+    *(Column(name, Timestamp) for name in ("starts_at", "ends_at")),
+    Column("made_at", Timestamp, nullable=False),
+)
+
+# Players who are known to have left a server.
+departures = Table(
+    "departures",
+    metadata,
+    Column("guild_id", BigInteger, primary_key=True),
+    Column("player_id", BigInteger, primary_key=True),
+    Column("checked_at", Timestamp, nullable=False),
+)
+
+# The champions' roles that the bot has given, and has to take back.
+role_holders = Table(
+    "role_holders",
+    metadata,
+    *(Column(name, BigInteger, primary_key=True) for name in ("guild_id", "player_id", "role_id")),
+)
+
+# Hashes of a few positions from each win of a recent daily. `line` is a random number, and names nobody.
+winning_lines = Table(
+    "winning_lines",
+    metadata,
+    Column("day", Day, primary_key=True),
+    Column("game_key", Text, primary_key=True),
+    *(Column(name, BigInteger, primary_key=True) for name in ("landmark", "line")),
 )
 
 # Keyed hashes of today's attempts by players who have since deleted their data.
@@ -374,6 +456,10 @@ servers = Table(
     Column("post_rotates", Boolean, nullable=False, server_default=false()),
     # The last day on which the bot was known to be in the server. Null where it is only a member's own app.
     Column("last_member_day", Day),
+    Column("timezone", Text, nullable=False, server_default="UTC"),
+    *(Column(name, BigInteger) for name in ("champion_role", "posted_channel", "posted_message")),
+    Column("posted_digest", Text),
+    Column("announced_month", Day),
 )
 
 # The live table's unused links and its sessions. Opening a link turns its row into a session.

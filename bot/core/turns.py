@@ -14,6 +14,7 @@ from bot.core.modes import Mode
 from bot.core.taps import Action
 from data.queries import games, players, wins
 from data.records import Ending, HintMemory, Player, SavedGame
+from patience.advice.how_far import how_far
 from patience.errors import Refusal
 from patience.messages import joined, msg
 from patience.session import Step
@@ -45,7 +46,9 @@ class Turn:
     def play(self, *moves: Move) -> None:
         """Play moves as one step."""
         self.mode.check_move(self.saved, moves)
-        self.played.append(self.saved.session.play(*moves))
+        saved = self.saved
+        self.played.append(saved.session.play(*moves))
+        saved.how_far = max(saved.how_far, how_far(saved.game, saved.start.view, saved.session.view))
         for move in moves:
             self.saved.hint_memory = self.saved.hint_memory.after(move)
 

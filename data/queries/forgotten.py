@@ -11,7 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from data.database import insert_for
 from data.schema import forgotten_players, games, metadata, race_entries, races
 
-_PLAYER_COLUMNS = ("player_id", "starter")
+_PLAYER_COLUMNS = ("player_id", "starter", "moderator")
 """Every column that holds a player's id has one of these names, but for `players.id`."""
 _OWN_COLUMNS = ("game_id", "title")
 """What goes with the player from a row that others share."""

@@ -223,7 +223,7 @@ def _from_row(row: dict[str, Any]) -> SavedGame:
         line = {0: Step(0, (), codec.decode_start(game, row["start"])), here.depth: here}
         counters = {name: row[name] for name in ("length", "cost", "undos", "restarts", "hints", "actions")}
         return SavedGame(
-            **{name: row[name] for name in (*_FIXED, "revision", "acted_at", "played_ms")},
+            **{name: row[name] for name in (*_FIXED, "revision", "acted_at", "played_ms", "how_far")},
             origin=Origin(row["origin"]),
             difficulty=row["difficulty"] and Difficulty(row["difficulty"]),
             puzzle=row["task"] and codec.decode_task(game, line[0].state, row["task"]),
@@ -242,7 +242,7 @@ def _changing_values(saved: SavedGame) -> dict[str, object]:
     session = saved.session
     return {
         **{name: getattr(saved, name) for name in ("revision", "result", "ending", "ended_at")},
-        **{name: getattr(saved, name) for name in ("acted_at", "played_ms")},
+        **{name: getattr(saved, name) for name in ("acted_at", "played_ms", "how_far")},
         **{name: getattr(session.here, name) for name in ("depth", "moves", "deals")},
         **{
             name: getattr(session, name)

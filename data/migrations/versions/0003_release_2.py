@@ -5,6 +5,8 @@ from datetime import UTC, datetime
 from alembic import op
 from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Integer, Text, column, false, table
 
+from data.migrations import league_0003
+
 revision = "0003"
 down_revision = "0002"
 
@@ -20,6 +22,7 @@ def upgrade() -> None:
     _add_forgotten_players()
     _add_events()
     _give_race_entries_a_deal()
+    league_0003.upgrade()
 
 
 def _mark_klondike_moves() -> None:

@@ -1,0 +1,1 @@
+"""Migrations, which Alembic finds in `versions`."""
