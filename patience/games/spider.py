@@ -16,7 +16,7 @@ from patience.families.runs import (
     put_away_runs,
     run_length,
 )
-from patience.games.spider_columns import moves_between, only_shuffles
+from patience.games.spider_columns import is_locked, moves_between, only_shuffles
 from patience.messages import listed, msg, plural
 from patience.phrases import ranks, reasons, refusals
 from patience.places import STOCK_PLACE, columns, foundations
@@ -144,8 +144,10 @@ class Spider(RunGame):
         return 200 if suit(onto[-1]) == suit(cards[-move.size]) else 100
 
     def is_stuck(self, view: View, stock: Sequence[Card]) -> bool:
-        worth_trying = not view.piles[STOCK].hidden and len(_moves(view)) <= MOST_MOVES
-        return worth_trying and only_shuffles(view.piles[:10])
+        if view.piles[STOCK].hidden:
+            return False
+        columns = view.piles[:10]
+        return is_locked(columns) or (len(_moves(view)) <= MOST_MOVES and only_shuffles(columns))
 
     def nearly_won(self, view: View) -> bool:
         return not any(pile.hidden for pile in view.piles) and self.progress(view)[0] >= 6

@@ -1,10 +1,11 @@
 """Spider's moves and its proof of a dead end. They run for every board, so they work on bare tuples."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 
 from patience.advice.dead_ends import MOST_POSITIONS
-from patience.cards import KING, Card
+from patience.cards import KING, Card, rank, suit
 from patience.families.runs import run_length
 from patience.state import Pile
 
@@ -33,6 +34,27 @@ def only_shuffles(piles: tuple[Pile, ...]) -> bool:
             seen.add(position)
             waiting.append(position)
     return True
+
+
+def is_locked(piles: tuple[Pile, ...]) -> bool:
+    """Whether no card could turn, no column empty and no run complete, even if an uncovered card stayed free.
+
+    It settles at once the positions in which many cards can be shuffled, too many for `only_shuffles`.
+    """
+    left = [cards for _, cards in piles]
+    if not all(left):
+        return False
+    uncovered, within_reach = {rank(cards[-1]) for cards in left}, set[Card]()
+    while movable := [i for i, cards in enumerate(left) if rank(cards[-run_length(cards)]) + 1 in uncovered]:
+        for i in movable:
+            length = run_length(left[i])
+            within_reach.update(left[i][-length:])
+            left[i] = left[i][:-length]
+            if not left[i]:
+                return False
+            uncovered.add(rank(left[i][-1]))
+    within_reach.update(card for cards in left for card in cards[-run_length(cards) :])
+    return KING not in Counter(map(suit, within_reach)).values()
 
 
 def moves_between(columns: _Columns, hidden: tuple[int, ...]) -> Iterator[tuple[int, int, int]]:
