@@ -279,6 +279,15 @@ reviews = Table(
     Column("hindsight", Text),
 )
 
+# Which moment of which game's review a second try repeats.
+second_tries = Table(
+    "second_tries",
+    metadata,
+    Column("game_id", Id, ForeignKey("games.id", ondelete="CASCADE"), primary_key=True, autoincrement=False),
+    Column("reviewed_id", BigInteger, nullable=False),
+    Column("moment", Integer, nullable=False),
+)
+
 skips = Table(
     "skips",
     metadata,

@@ -19,6 +19,7 @@ def upgrade() -> None:
     _mark_klondike_moves()
     _add_server_membership()
     _add_table_sessions()
+    _add_second_tries()
     _add_forgotten_players()
     _add_events()
     _give_race_entries_a_deal()
@@ -62,6 +63,19 @@ def _add_table_sessions() -> None:
         Column("expires_at", BigInteger, nullable=False),
     )
     op.create_index("table_sessions_by_player", "table_sessions", ["player_id"])
+
+
+def _add_second_tries() -> None:
+    game_id, of_a_game = (
+        BigInteger().with_variant(Integer, "sqlite"),
+        ForeignKey("games.id", ondelete="CASCADE"),
+    )
+    op.create_table(
+        "second_tries",
+        Column("game_id", game_id, of_a_game, primary_key=True, autoincrement=False),
+        Column("reviewed_id", BigInteger, nullable=False),
+        Column("moment", Integer, nullable=False),
+    )
 
 
 def _add_forgotten_players() -> None:
