@@ -74,6 +74,8 @@ class SavedGame:
     how_far: int = 0
     """In percent, for the best position that it has reached."""
 
+    event_deal: int | None = None
+    """Which of an event's deals it is, counted from 0."""
     difficulty: Difficulty | None = None
     puzzle: Puzzle | None = None
     exposed: bool = False

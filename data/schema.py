@@ -117,6 +117,7 @@ games = Table(
     Column("played_ms", BigInteger, nullable=False, server_default="0"),
     Column("how_far", Integer, nullable=False, server_default="0"),
     Column("repeats_a_line", Boolean),
+    Column("event_deal", Integer),
     Index("games_by_player", "player_id", "origin", "day", "result"),
     Index(
         "one_attempt",

@@ -50,8 +50,8 @@ def visible(name: str) -> str:
     return kept if _WRITING.sub("", kept).strip() else ""
 
 
-def plain(name: str) -> str:
+def plain(name: str, longest: int = LONGEST) -> str:
     """Text that can't format, link, mention or break a line."""
     name = visible(name)
-    short = name if len(name) <= LONGEST else f"{name[: LONGEST - 1].rstrip(_JOINERS)}…"
+    short = name if len(name) <= longest else f"{name[: longest - 1].rstrip(_JOINERS)}…"
     return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", short.replace("@", "＠"))

@@ -34,6 +34,7 @@ _FIXED = (
     "created_at",
     "expires_at",
     "exposed",
+    "event_deal",
 )
 """Columns that no move changes, and that are fields of `SavedGame` as they stand."""
 _PLAYER_COLUMNS = [column.label(f"p_{column.name}") for column in players.c]

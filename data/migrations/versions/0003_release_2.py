@@ -24,6 +24,7 @@ def upgrade() -> None:
     _add_events()
     _give_race_entries_a_deal()
     league_0003.upgrade()
+    _rank_races_by_how_far()
 
 
 def _mark_klondike_moves() -> None:
@@ -89,6 +90,7 @@ def _add_forgotten_players() -> None:
 
 def _add_events() -> None:
     op.add_column("players", Column("declines_duels", Boolean, nullable=False, server_default=false()))
+    op.add_column("games", Column("event_deal", Integer))
     op.add_column("races", Column("starts_at", BigInteger))
     for name in ("title", "closed_by", "post_digest"):
         op.add_column("races", Column(name, Text))
@@ -144,6 +146,28 @@ def _give_race_entries_a_deal() -> None:
         SELECT {kept}, coalesce((SELECT played_ms FROM games WHERE id = game_id), 0) FROM old_race_entries
     """)
     op.drop_table("old_race_entries")
+
+
+def _rank_races_by_how_far() -> None:
+    """Wins keep their places. Of a forgotten player's game, only the runs or cards done are known."""
+    won = "outcome IN ('clean', 'won', 'hinted')"
+    op.execute(f"""
+        UPDATE race_entries SET how_far = CASE WHEN {won} THEN 100 ELSE coalesce(
+            (SELECT how_far FROM games WHERE id = game_id), 100 * done / nullif(needed, 0), 0
+        ) END
+    """)
+    op.execute("""
+        UPDATE race_entries SET place = 1 + (
+            SELECT count(*) FROM race_entries AS other
+            WHERE other.race_id = race_entries.race_id AND other.how_far > race_entries.how_far
+        ) WHERE place IS NOT NULL AND how_far < 100
+    """)
+    op.execute("""
+        UPDATE race_entries SET outcome = 'stuck' WHERE outcome = 'playing' AND EXISTS (
+            SELECT 1 FROM games
+            WHERE id = game_id AND ending IS NULL AND result = 'lost' AND ended_at = acted_at
+        )
+    """)
 
 
 def _recount_skips() -> None:
