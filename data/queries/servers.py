@@ -28,6 +28,8 @@ async def save(connection: AsyncConnection, server: Server) -> None:
         "post_role": server.post_role,
         "language": server.language,
         "post_rotates": server.post_rotates,
+        "timezone": server.timezone,
+        "champion_role": server.champion_role,
     }
     await upsert(connection, servers, id=server.id, **values)
 
@@ -76,4 +78,6 @@ def _from_row(row: RowMapping) -> Server:
         row["post_role"],
         row["post_rotates"],
         row["language"],
+        row["timezone"],
+        row["champion_role"],
     )
