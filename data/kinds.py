@@ -60,6 +60,11 @@ class GameKind(NamedTuple):
         return bool(self.counts_in & (Figures.WIN_RATES | Figures.DAILY_RANKING))
 
     @property
+    def is_compared(self) -> bool:
+        """Whether others see its result beside their own, so that it has to be played fairly."""
+        return bool(self.counts_in & ~(Figures.OWN_RECORD | Figures.LATE_CALENDAR))
+
+    @property
     def counts_skips(self) -> bool:
         """Whether leaving it unplayed is recorded. Keeping only the best openings would lift a win rate."""
         return bool(self.counts_in & Figures.WIN_RATES)

@@ -73,6 +73,8 @@ class SavedGame:
     """The time up to `acted_at`, without the breaks."""
     how_far: int = 0
     """In percent, for the best position that it has reached."""
+    never_shown: tuple[int, ...] = ()
+    """For each pile, how many of its cards no position has shown. Empty until a move is played."""
 
     event_deal: int | None = None
     """Which of an event's deals it is, counted from 0."""

@@ -117,6 +117,7 @@ games = Table(
     Column("played_ms", BigInteger, nullable=False, server_default="0"),
     Column("how_far", Integer, nullable=False, server_default="0"),
     Column("repeats_a_line", Boolean),
+    Column("never_shown", Text, nullable=False, server_default=""),
     Column("event_deal", Integer),
     Index("games_by_player", "player_id", "origin", "day", "result"),
     Index(
@@ -469,7 +470,7 @@ servers = Table(
     Column("timezone", Text, nullable=False, server_default="UTC"),
     *(Column(name, BigInteger) for name in ("champion_role", "posted_channel", "posted_message")),
     Column("posted_digest", Text),
-    Column("announced_month", Day),
+    Column("announced_on", Day),
 )
 
 # The live table's unused links and its sessions. Opening a link turns its row into a session.

@@ -16,12 +16,14 @@ from patience.advice.choices import resolve
 from patience.advice.commands import read_command
 from patience.advice.dealing import deals_until_a_move, fills_for_deal, waits_for_a_card
 from patience.advice.published import Reading
+from patience.advice.unseen import UnseenCards
 from patience.errors import IllegalMove, Refusal, Rule
 from patience.messages import Language, joined, msg, plural
 from patience.state import DEAL, Move, Status, Swap, View
 from patience.text.spoken import in_english
 
 _MOST_SOLUTIONS = 200
+_UNSEEN = msg("This game counts, so your list stopped before a card that was hidden when you typed it.")
 
 
 class Play:
@@ -73,10 +75,15 @@ class Play:
         session, refusal = turn.saved.session, None
         earlier = self._solutions.get((turn.saved.id, session.view))
         command = read_command(session.game, session.view, in_english(session.game, text, language), earlier)
+        unseen = UnseenCards(session.game, session.view, turn.saved.never_shown)
         for request in command.requests:
             try:
                 require_moves(turn.saved)
-                turn.play(resolve(session.game, session.view, request))
+                move = resolve(session.game, session.view, request)
+                if turn.saved.kind.is_compared and unseen.are_used_by(move):
+                    raise Refusal(_UNSEEN)
+                turn.play(move)
+                unseen.follow(session.view)
             except Refusal as error:
                 refusal = error
             if refusal or session.status is Status.WON:

@@ -15,6 +15,7 @@ from bot.core.taps import Action
 from data.queries import games, players, wins
 from data.records import Ending, HintMemory, Player, SavedGame
 from patience.advice.how_far import how_far
+from patience.advice.unseen import fewest_hidden
 from patience.errors import Refusal
 from patience.messages import joined, msg
 from patience.session import Step
@@ -49,6 +50,7 @@ class Turn:
         saved = self.saved
         self.played.append(saved.session.play(*moves))
         saved.how_far = max(saved.how_far, how_far(saved.game, saved.start.view, saved.session.view))
+        saved.never_shown = fewest_hidden(saved.session.view, saved.never_shown)
         for move in moves:
             self.saved.hint_memory = self.saved.hint_memory.after(move)
 

@@ -34,7 +34,11 @@ def _add_columns() -> None:
 
     added: dict[str, list[Column[Any]]] = {
         "players": [Column("timezone", Text), Column("daily_guild", BigInteger)],
-        "games": [number("how_far"), Column("repeats_a_line", Boolean)],
+        "games": [
+            number("how_far"),
+            Column("repeats_a_line", Boolean),
+            Column("never_shown", Text, nullable=False, server_default=""),
+        ],
         "dailies": [Column(name, Integer) for name in ("coach_far", "coach_moves", "coach_score")],
         "daily_entries": [
             *(number(name, BigInteger) for name in ("player_id", "closes_at", "played_ms")),
@@ -47,7 +51,7 @@ def _add_columns() -> None:
             Column("timezone", Text, nullable=False, server_default="UTC"),
             *(Column(name, BigInteger) for name in ("champion_role", "posted_channel", "posted_message")),
             Column("posted_digest", Text),
-            Column("announced_month", Integer),
+            Column("announced_on", Integer),
         ],
     }
     for table, columns in added.items():

@@ -234,6 +234,7 @@ def _from_row(row: dict[str, Any]) -> SavedGame:
             result=row["result"] and Status(row["result"]),
             ending=row["ending"] and Ending(row["ending"]),
             ended_at=row["ended_at"],
+            never_shown=tuple(map(int, row["never_shown"].split())),
             hint_memory=codec.decode_hint_memory(game, row["coaching"]),
             stored=row,
         )
@@ -250,6 +251,7 @@ def _changing_values(saved: SavedGame) -> dict[str, object]:
             for name in ("length", "score", "cost", "undos", "restarts", "hints", "actions")
         },
         "position": codec.encode_state(session.here.state),
+        "never_shown": " ".join(map(str, saved.never_shown)),
         "marks": codec.encode_marks(session.marks),
         "coaching": codec.encode_hint_memory(saved.game, saved.hint_memory),
     }

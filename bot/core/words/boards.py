@@ -4,7 +4,7 @@ from bot.core.board import Board
 from bot.core.words.plans import plan_line
 from bot.core.words.wins import par_of
 from data.records import Ending
-from patience.messages import joined, msg, plural
+from patience.messages import joined, msg, percent, plural
 from patience.state import Status
 
 _ENDINGS = {
@@ -47,10 +47,13 @@ def usual_standing(board: Board) -> str:
             score=scene.score,
         )
         return joined(" ", [won, msg("A clean win!") if saved.is_clean_win else ""])
+    far = msg("It got {far} of the way.", far=percent(saved.how_far / 100, 0)) if saved.result else ""
     if saved.ending:
-        return board.mode.expired if saved.ending is Ending.EXPIRED else _ENDINGS[saved.ending]
+        return joined(
+            " ", [board.mode.expired if saved.ending is Ending.EXPIRED else _ENDINGS[saved.ending], far]
+        )
     if scene.status is Status.LOST:
-        return msg("**No move is left.** Undo or restart to try another way.")
+        return joined(" ", [msg("**No move is left.** Undo or restart to try another way."), far])
     if board.dead_end:
         return msg("**Moves remain, but none leads anywhere.** Undo to try another way, or resign.")
     if board.no_hint:

@@ -24,8 +24,8 @@ def win_lines(board: Board) -> list[str]:
 
 
 def par_of(saved: SavedGame) -> int | None:
-    """Where each move takes one card to one place, every win is as long as the solver's."""
-    return None if saved.game.one_place_moves else saved.par
+    """A daily has the coach's result instead. Where each move takes one card, every win is as long as par."""
+    return None if saved.game.one_place_moves or saved.day else saved.par
 
 
 def next_game(board: Board) -> Game | None:
