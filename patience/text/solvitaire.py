@@ -25,7 +25,8 @@ def board_lines(game: Game, text: str) -> Iterator[Line]:
     if not isinstance(board, dict) or not isinstance(board.get(COLUMNS), list) or not board[COLUMNS]:
         raise _not_cards()
     for key, value in board.items():
-        number, name = text.partition(f'"{key}"')[0].count("\n") + 1, _NAMES.get(key, key)
+        number = text.partition(f'"{key}"')[0].count("\n") + 1
+        name: str = _NAMES.get(key) or key
         if key == COLUMNS:
             yield from (Line(number, "", _column(game, _cards(pile))) for pile in value)
         elif name == "foundations" and isinstance(value, list):
