@@ -18,6 +18,7 @@ from bot.core.board import Actor
 from bot.core.lobby import NewGame
 from bot.opening import open_service
 from bot.settings import Settings
+from data.eraser import Eraser
 from data.schema import daily_entries, games, reviews
 
 LEAVER, THEIR_GAMES, MOVERS = 7 * 10**17, 11_000, 20
@@ -70,6 +71,7 @@ async def main(url, sizes):
             for name, work in (
                 ("nothing", lambda: asyncio.sleep(3)),
                 ("/forget", lambda: service.preferences.forget(LEAVER)),
+                ("the daily rewrite, if due", lambda: Eraser(service.database).catch_up(service.clock())),
             ):
                 seconds, move, stop = await slowest_beside(service, work())
                 print(f"| {others:,} | {name} | {seconds:.1f} | {1000 * move:.0f} | {1000 * stop:.0f} |")

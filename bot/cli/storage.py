@@ -34,7 +34,7 @@ def backup(
 ) -> None:
     """Write a checked copy of the database to a file. The bot can go on running."""
     from data.admin.backup import back_up
-    from data.admin.disks import require_lasting
+    from data.admin.disks import refuse_heroku_disk
     from data.admin.formats import Formats
     from data.errors import explained
 
@@ -44,7 +44,7 @@ def backup(
             path = _dated(path, "spiderbot")
         elif not path.parent.is_dir() or (file or "").endswith(("/", "\\")):
             raise DatabaseProblem(f"The folder for {file} doesn't exist. Create it first.")
-        require_lasting(path, "Run `spiderbot backup` where its file will last, as docs/hosting.md shows.")
+        refuse_heroku_disk(path, "Run `spiderbot backup` on your own machine, as docs/hosting.md shows.")
         contents = _with_progress(lambda progress: back_up(location, path, Formats(), progress))
     typer.echo(f"Backed up {_summary(contents)} to {path}, and checked every table.")
 

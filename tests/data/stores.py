@@ -76,6 +76,15 @@ def service_on(url, clock=None, workers=0):
     return open_service(Settings(database_url=url, solver_workers=workers), clock or Clock())
 
 
+@asynccontextmanager
+async def opened(url):
+    database = await open_database(url)
+    try:
+        yield database
+    finally:
+        await database.close()
+
+
 async def start_and_stop(url, migrations=MIGRATIONS):
     await (await open_database(url, migrations)).close()
 

@@ -1,8 +1,8 @@
 """Nothing of a forgotten player stays in any file that the bot made by itself."""
 
 import sqlite3
-from contextlib import asynccontextmanager, closing
-from datetime import UTC, date, datetime, timedelta
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
 from itertools import pairwise
 
 import pytest
@@ -10,51 +10,23 @@ from sqlalchemy import event
 
 from data import eraser
 from data.admin.backup import restore
-from data.admin.migrate import open_database
 from data.eraser import Eraser
 from data.location import Location
 from data.queries import players
+from tests.data.forgetting import SLOW, SOLVER, WINNER, files_with, forget, rows_with
 from tests.data.stores import (
     FORMATS,
     SAMPLES,
     dump,
-    files_in,
     filled,
     on_both_engines,
+    opened,
     sample_at,
     scribble_on,
     sql,
 )
 
-WINNER, SLOW, SOLVER = (710_000_000_000_000_000 + number for number in (101, 102, 104))
-"""Between them, the samples' players who have a row of every kind."""
 NOW = datetime(2030, 1, 1, 12, tzinfo=UTC)
-
-
-@asynccontextmanager
-async def opened(url):
-    database = await open_database(url)
-    try:
-        yield database
-    finally:
-        await database.close()
-
-
-async def forget(database, *player_ids):
-    for player_id in player_ids:
-        async with Eraser(database).erasing(player_id, date.max):
-            pass
-
-
-def files_with(folder, player_id):
-    """Those with the id as SQLite writes it in a row, as it writes a row's key, or in a name."""
-    key = bytes(player_id >> shift & 0x7F | 0x80 for shift in range(57, 7, -7)) + bytes([player_id & 0xFF])
-    spellings = player_id.to_bytes(8), key, str(player_id).encode()
-    return {name for name, data in files_in(folder).items() if any(each in data for each in spellings)}
-
-
-def rows_with(rows, player_id):
-    return {(name, row) for name, table in rows.items() for row in table if player_id in row}
 
 
 @on_both_engines

@@ -4,7 +4,7 @@ from data import codec
 from data.queries import games
 from patience.session import replay
 from patience.text.positions import read_position, write_position
-from tests.data.stores import SAMPLES, filled, on_both_engines, sample_at, service_on, sql
+from tests.data.stores import SAMPLES, filled, on_both_engines, opened, sample_at, sql
 
 POSITION = "game: klondike1\n2: (QH) KH\n3: KD QC\n4: QS\n7: (KS KC QD JD 9D) 10D\n"
 
@@ -18,10 +18,13 @@ async def test_a_card_that_went_up_by_itself_still_does(engine, tmp_path):
         f"UPDATE games SET start = '{codec.encode_state(start)}', line = '2 1 1'"
         " WHERE game_key = 'klondike1' AND ending = 'resigned' RETURNING id, player_id",
     )
-    async with filled(engine, tmp_path, sample=old) as url, service_on(url) as service:
-        async with service.database.read() as connection:
-            saved = (await games.load(connection, player, game_id))[1]
-            stored = await games.final_line(connection, saved)
+    async with (
+        filled(engine, tmp_path, sample=old) as url,
+        opened(url) as database,
+        database.read() as connection,
+    ):
+        saved = (await games.load(connection, player, game_id))[1]
+        stored = await games.final_line(connection, saved)
     as_stored, as_new = (
         replay(game, start, moves)[-1] for moves in (stored, codec.decode_moves(game, "2 1 1"))
     )

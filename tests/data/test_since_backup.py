@@ -4,8 +4,8 @@ import pytest
 
 from data.admin.backup import restore
 from data.location import Location
-from tests.data.stores import FORMATS, SAMPLES, dump, filled, on_both_engines, sample_at, sql
-from tests.data.test_eraser import SLOW, WINNER, files_with, forget, opened, rows_with
+from tests.data.forgetting import SLOW, WINNER, files_with, forget, rows_with
+from tests.data.stores import FORMATS, SAMPLES, dump, filled, on_both_engines, opened, sample_at, sql
 
 
 async def restored(file, url):
