@@ -411,7 +411,7 @@ puzzles = Table(
 daily_puzzles = Table(
     "daily_puzzles",
     metadata,
-    Column("day", Day, primary_key=True),
+    Column("day", Day, primary_key=True, autoincrement=False),
     Column("puzzle_id", BigInteger, nullable=False),
 )
 

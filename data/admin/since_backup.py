@@ -3,10 +3,9 @@
 It is read from the database that is being replaced, as far as that can still be read.
 """
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from sqlalchemy import Column, ColumnElement, Table, bindparam, delete, inspect, select, true, update
 from sqlalchemy.exc import DBAPIError
@@ -27,28 +26,47 @@ _CARRIED_OVER = (schema.spent_attempts, schema.daily_puzzles)
 """A row that was added stays: a forgotten player's spent attempt, or a puzzle that has had its day."""
 _PLAYERS_AT_ONCE = 500
 
-_READ: dict[Table, tuple[Sequence[Column[Any]], ColumnElement[bool]]] = {
-    **{table: (list(table.primary_key), true()) for table in _NOT_REVIVED},
-    **{table: (list(table.c), true()) for table in (*_CARRIED_OVER, forgotten_players, schema.installation)},
-    games: ([games.c.id, games.c.exposed], games.c.exposed),
-    races: ([races.c.id, races.c.closed_at], races.c.closed_at.is_not(None)),
-    servers: ([servers.c.id, servers.c.posted_day], servers.c.posted_day.is_not(None)),
-}
+_WAS_CLOSED, _IS_OPEN = races.c.closed_at.is_not(None), races.c.closed_at.is_(None)
+
+
+class _Kept(NamedTuple):
+    """A value that goes from a row of the replaced database to the restored row with the same id."""
+
+    source: Column[Any]
+    source_rows: ColumnElement[bool]
+    target: Column[Any]
+    target_rows: ColumnElement[bool]
+
+
+_KEPT_VALUES = (
+    # A game that was shown in public stays marked so.
+    _Kept(games.c.exposed, games.c.exposed, games.c.exposed, ~games.c.exposed),
+    # A race that has closed is due to close again, in the same way, at the next start.
+    _Kept(races.c.closed_at, _WAS_CLOSED, races.c.closes_at, _IS_OPEN),
+    _Kept(races.c.closed_by, _WAS_CLOSED, races.c.closed_by, _IS_OPEN),
+    _Kept(races.c.void, _WAS_CLOSED, races.c.void, _IS_OPEN),
+    # A daily post that went out isn't sent again.
+    _Kept(servers.c.posted_day, servers.c.posted_day.is_not(None), servers.c.posted_day, true()),
+)
 
 
 @dataclass
 class SinceBackup:
+    """Read from the replaced database. What its format lacks, or what is damaged, is absent."""
+
     rows: dict[Table, Sequence[Any]] = field(default_factory=dict)
-    """Of the replaced database. A table is absent if its format has none, or if it is damaged."""
+    values: dict[str, Sequence[Any]] = field(default_factory=dict)
+    """(id, value) for each of `_KEPT_VALUES`, under its source's name."""
 
     @classmethod
     async def read(cls, location: Location) -> Self:
         since = cls()
-        for table, (columns, wanted) in _READ.items():
-            with _unless_damaged():
-                async with snapshot(location) as connection:
-                    if await _column_names(connection, table) >= {column.name for column in columns}:
-                        since.rows[table] = (await connection.execute(select(*columns).where(wanted))).all()
+        for table in (*_NOT_REVIVED, *_CARRIED_OVER, forgotten_players, schema.installation):
+            columns = list(table.primary_key if table in _NOT_REVIVED else table.c)
+            if (rows := await _read(location, columns, true())) is not None:
+                since.rows[table] = rows
+        for source, wanted, _, _ in _KEPT_VALUES:
+            since.values[str(source)] = await _read(location, [source.table.c.id, source], wanted) or ()
         return since
 
     async def apply_to(self, restored: AsyncConnection) -> int:
@@ -84,21 +102,14 @@ class SinceBackup:
             statement = insert_for(restored, table).on_conflict_do_nothing()
             if rows := [row._asdict() for row in self.rows.get(table, ()) if await _fits(restored, row)]:
                 await restored.execute(statement, rows)
-        # A game that was shown in public stays so, a race that has closed closes again at the next start,
-        # and a daily post that went out isn't sent twice.
-        await self._set_by_id(restored, games.c.exposed, ~games.c.exposed)
-        await self._set_by_id(restored, races.c.closes_at, races.c.closed_at.is_(None))
-        await self._set_by_id(restored, servers.c.posted_day, true())
-
-    async def _set_by_id(
-        self, restored: AsyncConnection, column: Column[Any], among: ColumnElement[bool]
-    ) -> None:
-        """Give `column` the value that was read beside each row's id."""
-        table = column.table
-        ids = set(await restored.scalars(select(table.c.id).where(among)))
-        if rows := [{"row": row, "value": value} for row, value in self.rows.get(table, ()) if row in ids]:
-            statement = update(table).where(table.c.id == bindparam("row"))
-            await restored.execute(statement.values({column: bindparam("value")}), rows)
+        for source, _, target, wanted in _KEPT_VALUES:
+            row_id = target.table.c.id
+            ids = set(await restored.scalars(select(row_id).where(wanted)))
+            if rows := [
+                {"row": row, "value": value} for row, value in self.values[str(source)] if row in ids
+            ]:
+                change = update(target.table).where(row_id == bindparam("row"))
+                await restored.execute(change.values({target: bindparam("value")}), rows)
 
 
 async def _fits(restored: AsyncConnection, row: Any) -> bool:
@@ -109,15 +120,21 @@ async def _fits(restored: AsyncConnection, row: Any) -> bool:
     return await restored.scalar(stocked) is not None
 
 
-async def _column_names(connection: AsyncConnection, table: Table) -> set[str]:
-    found = await connection.run_sync(lambda sync: inspect(sync).get_multi_columns(filter_names=[table.name]))
-    return {column["name"] for columns in found.values() for column in columns}
-
-
-@contextmanager
-def _unless_damaged() -> Iterator[None]:
+async def _read(
+    location: Location, columns: list[Column[Any]], wanted: ColumnElement[bool]
+) -> Sequence[Any] | None:
+    """None if the database has no such columns, or if their table is damaged."""
+    name = columns[0].table.name
     try:
-        yield
+        async with snapshot(location) as connection:
+            found = await connection.run_sync(
+                lambda sync: inspect(sync).get_multi_columns(filter_names=[name])
+            )
+            if {each["name"] for table in found.values() for each in table} >= {
+                each.name for each in columns
+            }:
+                return (await connection.execute(select(*columns).where(wanted))).all()
     except DBAPIError as error:
         if not files.is_damage(error):
             raise
+    return None

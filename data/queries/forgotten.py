@@ -9,6 +9,7 @@ from sqlalchemy import Column, Delete, MetaData, Update, delete, func, select, u
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data.database import insert_for
+from data.days import DAY
 from data.schema import forgotten_players, games, metadata, race_entries, races
 
 _PLAYER_COLUMNS = ("player_id", "starter", "moderator")
@@ -41,7 +42,7 @@ async def erase_past_games(connection: AsyncConnection, player_id: int, today: d
     racing = select(race_entries.c.game_id).join_from(race_entries, races).where(races.c.closed_at.is_(None))
     past = select(games.c.id).where(
         games.c.player_id == player_id,
-        games.c.day.is_(None) | (games.c.day < today),
+        games.c.day.is_(None) | (games.c.day < today - 2 * DAY),  # in some zone it may still be that day
         ~racing.where(race_entries.c.game_id == games.c.id).exists(),
     )
     some = past.limit(most).correlate(None)

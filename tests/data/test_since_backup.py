@@ -59,10 +59,13 @@ async def test_what_was_dealt_shown_closed_or_ended_since_stays_so(engine, tmp_p
         await sql(url, "DELETE FROM proven_deals")
         await sql(url, spare_deal)
         await sql(url, "UPDATE games SET exposed = (game_key = 'golf')")
+        await sql(url, "UPDATE races SET void = true, closed_by = 'moderator'")
         before = await dump(url)
         await sql(url, "INSERT INTO daily_puzzles VALUES (1, 404)")  # a puzzle that the backup lacks
         await restored(backup, url)
         after = await dump(url)
     for table in ("proven_deals", "games", "servers", "spent_attempts", "daily_puzzles", "table_sessions"):
         assert after[table] == before[table] != (await dump(f"sqlite:///{backup}"))[table]
-    assert [race.closes_at for race in after["races"]] == [race.closed_at for race in before["races"]]
+    assert [(race.closes_at, race.void, race.closed_by) for race in after["races"]] == [
+        (race.closed_at, True, "moderator") for race in before["races"]
+    ]
