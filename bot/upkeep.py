@@ -53,3 +53,12 @@ async def close_days(service: Service) -> None:
 
 async def stock_puzzles(service: Service) -> None:
     await repeat(service.clock, 10 * REST_SECONDS, service.puzzles.fill, "couldn't find more puzzles")
+
+
+async def scrub_files(service: Service) -> None:
+    """Finish clearing forgotten players out of SQLite's files, where /forget had to put that off."""
+
+    async def catch_up() -> None:
+        await service.preferences.eraser.catch_up(service.clock())
+
+    await repeat(service.clock, 10 * REST_SECONDS, catch_up, "couldn't scrub the database's file")

@@ -19,6 +19,7 @@ from bot.discord.locales import Descriptions
 from bot.discord.replies.refusals import bystander_reply
 from bot.features.daily_post.poster import INVITE_PERMISSIONS, Poster
 from bot.features.races.posts import RacePosts
+from bot.features.servers.departures import note_removal
 from bot.monitoring import Metrics
 from bot.service import Service
 from bot.settings import Settings
@@ -79,6 +80,9 @@ class SpiderClient(TrustingTheSystem, IndependentShards):
 
     async def on_ready(self) -> None:
         log.info("ready", servers=len(self.guilds), shards=sorted(self.shards))
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        await note_removal(self.service, guild.id)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type is discord.InteractionType.component:

@@ -91,9 +91,7 @@ class Dispatcher:
 
 async def _apologise(call: Call, name: str, error: Exception) -> None:
     reference = secrets.token_hex(4)
-    log.error(
-        "interaction failed", reference=reference, action=name, player=call.actor.player, exc_info=error
-    )
+    log.error("interaction failed", reference=reference, action=name, exc_info=error)
     if isinstance(error, UnreadableGame):
         text = msg("I can't read this saved game. /new starts another, and this one won't count against you.")
     else:

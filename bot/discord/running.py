@@ -15,15 +15,16 @@ import discord
 import structlog
 
 from bot import upkeep
+from bot.claim import claim_database
 from bot.core.chores import repeat
 from bot.core.clock import Clock, utc_now
 from bot.discord.client import SpiderClient
 from bot.discord.gateway.logins import LONGEST_BACKOFF_SECONDS
 from bot.features.reminders.commands import send_reminders
+from bot.features.servers.departures import watch_departures
 from bot.features.settings.languages import REFRESH_SECONDS
 from bot.monitoring import Metrics, serve_monitoring
 from bot.opening import open_service
-from bot.service import Service
 from bot.settings import Settings, SettingsProblem
 
 log = structlog.get_logger(__name__)
@@ -41,8 +42,11 @@ async def run_bot(settings: Settings, token: str, clock: Clock = utc_now) -> Non
     last_resort = threading.Timer(EXIT_SECONDS, os._exit, [0])
     last_resort.daemon = True
     stop = _stop_on_signal(last_resort)
-    async with open_service(settings, clock) as service, upkeep.coach_loading(service):
-        _warn_of_heroku(service)
+    async with (
+        claim_database(settings),
+        open_service(settings, clock) as service,
+        upkeep.coach_loading(service),
+    ):
         metrics = Metrics()
         bot = _Bot(partial(SpiderClient, service, settings, metrics))
         metrics.watch(lambda: bot.under_way, lambda: service.pool.waiting)
@@ -105,6 +109,8 @@ async def _run(client: SpiderClient, token: str) -> None:
     chores = (
         upkeep.prepare_deals(client.service),
         upkeep.close_days(client.service),
+        upkeep.scrub_files(client.service),
+        watch_departures(client, client.service),
         upkeep.stock_puzzles(client.service),
         _post_when_ready(client),
         client.race_posts.run(),
@@ -152,11 +158,3 @@ def _stop_on_signal(last_resort: threading.Timer) -> asyncio.Event:
         except NotImplementedError:  # on Windows
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(begin_to_stop))
     return stop
-
-
-def _warn_of_heroku(service: Service) -> None:
-    if "DYNO" in os.environ and service.database.path:
-        log.critical(
-            "HEROKU WIPES THIS SQLITE FILE AT EVERY RESTART, AT LEAST DAILY: EVERY GAME WILL BE LOST. "
-            "Run `heroku addons:create heroku-postgresql`, which sets DATABASE_URL to PostgreSQL."
-        )

@@ -3,12 +3,12 @@
 from collections.abc import Collection
 from dataclasses import asdict
 
-from sqlalchemy import delete, select
+from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data.database import insert_for, upsert
 from data.records import Player
-from data.schema import games, players, reminders, skips, table_sessions
+from data.schema import players
 
 
 async def load(connection: AsyncConnection, player_id: int) -> Player:
@@ -29,11 +29,3 @@ async def change(connection: AsyncConnection, player_id: int, **values: object) 
 async def names(connection: AsyncConnection, player_ids: Collection[int]) -> dict[int, str]:
     query = select(players.c.id, players.c.name).where(players.c.id.in_(player_ids))
     return {player_id: name for player_id, name in await connection.execute(query) if name}
-
-
-async def erase(connection: AsyncConnection, player_id: int) -> None:
-    """Steps, daily entries and shares go with their games."""
-    await connection.execute(delete(games).where(games.c.player_id == player_id))
-    for table in (skips, reminders, table_sessions):
-        await connection.execute(delete(table).where(table.c.player_id == player_id))
-    await connection.execute(delete(players).where(players.c.id == player_id))

@@ -5,7 +5,7 @@ from datetime import date
 from enum import StrEnum
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Select, delete, select
+from sqlalchemy import ColumnElement, Select, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data.database import insert_for, upsert
@@ -80,11 +80,6 @@ async def records_in(connection: AsyncConnection, guild_id: int) -> dict[int, Pu
 async def solved_in(connection: AsyncConnection, guild_id: int, day: date) -> list[Try]:
     solved = (puzzle_tries.c.day == day) & (puzzle_tries.c.outcome == Outcome.SOLVED)
     return await _tries(connection, solved & puzzle_tries.c.player_id.in_(_members(guild_id)))
-
-
-async def forget(connection: AsyncConnection, player_id: int) -> None:
-    for table in (puzzle_tries, puzzle_ratings, puzzle_members):
-        await connection.execute(delete(table).where(table.c.player_id == player_id))
 
 
 def _members(guild_id: int) -> Select[int]:

@@ -99,10 +99,3 @@ async def start_afresh(connection: AsyncConnection, game_id: int) -> None:
 async def tally(connection: AsyncConnection, guild_id: int) -> Tally:
     query = select(func.count().filter(WON), func.count()).where(games.c.guild_id == guild_id)
     return Tally(*(await connection.execute(query.where(counts_in(Figures.SHARED_WINS), HAS_RESULT))).one())
-
-
-async def forget(connection: AsyncConnection, player_id: int) -> None:
-    """Their steps stay, without a name."""
-    for column in (shared_games.c.starter, shared_steps.c.player_id):
-        await connection.execute(update(column.table).where(column == player_id).values({column: None}))
-    await connection.execute(delete(shared_votes).where(shared_votes.c.player_id == player_id))

@@ -130,7 +130,11 @@ async def test_forgetting_leaves_only_a_hash_until_the_day_ends(service, clock):
                 name: await connection.scalar(select(func.count()).select_from(table))
                 for name, table in metadata.tables.items()
             }
-        return {name for name, count in counts.items() if count} - {"installation", "dailies"}
+        return {name for name, count in counts.items() if count} - {
+            "installation",
+            "dailies",
+            "forgotten_players",
+        }
 
     await set_daily(service)
     await win(service, ME)

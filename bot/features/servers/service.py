@@ -6,7 +6,7 @@ from cachetools import LRUCache
 
 from bot.core import Core
 from bot.features.daily_post.contents import DailyPost, compile_post
-from data.queries import servers
+from data.queries import membership, servers
 from data.records import PostProblem, Server
 
 CACHED_SERVERS = 10_000
@@ -28,6 +28,11 @@ class Servers:
             await servers.save(connection, server)
         self._public_channels[guild] = server.public_channels
         return server
+
+    async def delete(self, guild: int) -> None:
+        async with self._database.write(guild) as connection:
+            await membership.delete_settings(connection, guild)
+        self._public_channels.pop(guild, None)
 
     async def allows_public_boards(self, guild: int, *channels: int | None) -> bool:
         """`channels` are a channel and, for a thread, its parent."""

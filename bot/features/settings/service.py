@@ -5,7 +5,8 @@ from collections.abc import Callable, Collection
 from bot.core import Core
 from bot.core.markup import shown_names
 from bot.features.races import results as race_results
-from data.queries import deals, games, players, puzzle_tries, shared_games
+from data.eraser import Eraser
+from data.queries import deals, games, players, puzzle_tries
 from data.records import Origin, Player
 
 
@@ -13,6 +14,7 @@ class Preferences:
     def __init__(self, core: Core) -> None:
         self._database, self._clock = core.database, core.clock
         self._dealer = core.dealer
+        self.eraser = Eraser(self._database)
 
     async def get(self, player_id: int) -> Player:
         async with self._database.read() as connection:
@@ -35,13 +37,10 @@ class Preferences:
 
     async def forget(self, player_id: int) -> None:
         today = self._clock().date()
-        async with self._database.write(player_id) as connection:
+        async with self.eraser.erasing(player_id, today) as connection:
             for _, key, _ in await games.started_attempts(connection, player_id, today):
                 await deals.mark_spent(connection, today, self._dealer.spent_mark(today, key, player_id))
             await race_results.forget(connection, self._dealer, player_id, self._clock())
-            await shared_games.forget(connection, player_id)
             if await puzzle_tries.of_day(connection, player_id, today):
                 mark = self._dealer.spent_mark(today, Origin.DAILY_PUZZLE, player_id)
                 await deals.mark_spent(connection, today, mark)
-            await players.erase(connection, player_id)
-            await puzzle_tries.forget(connection, player_id)
