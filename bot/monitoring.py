@@ -41,7 +41,7 @@ async def serve_monitoring(
     if settings.metrics_port is None:
         yield
         return
-    from aiohttp import web  # not above: it is 2 MB that most hosts have no use for
+    from aiohttp import web  # imported late, as it takes 2 MB and most hosts serve no metrics
 
     async def health(_: web.Request) -> web.Response:
         checks = {"discord": connected(), "database": await _database_answers(service)}

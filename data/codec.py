@@ -1,4 +1,4 @@
-"""Positions, moves and marks as they are stored. FORMAT names this spelling."""
+"""Positions, moves and marks as stored text. Each game is saved with FORMAT, this encoding's number."""
 
 import string
 from collections.abc import Iterable
@@ -45,7 +45,7 @@ def decode_state(game: Game, text: str) -> State:
 
 
 decode_start = lru_cache(maxsize=256)(decode_state)
-"""For a game's first position, which is read again with every move."""
+"""`decode_state` with a cache, for a game's first position, which is loaded with every move."""
 
 
 def encode_moves(game: Game, moves: Iterable[Move]) -> str:

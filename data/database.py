@@ -26,7 +26,7 @@ _LOCK = select(func.pg_advisory_xact_lock(bindparam("lock_id", type_=BigInteger)
 
 
 class Database:
-    """Get one from `data.admin.migrate.open_database`."""
+    """The bot's pools of connections. `data.admin.migrate.open_database` checks a database and opens one."""
 
     def __init__(self, url: str, pooled: bool = False) -> None:
         """`pooled`: PostgreSQL is behind a pooler, such as PgBouncer in transaction mode."""

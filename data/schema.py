@@ -49,7 +49,7 @@ class Day(TypeDecorator[date]):
         return None if value is None else date.fromordinal(value)
 
 
-# SQLite keeps a table in the order of its key only if that is spelled INTEGER, which has 64 bits there.
+# SQLite uses a key as the row's own id, with no extra index, only if its type is INTEGER (64 bits there).
 Id = BigInteger().with_variant(Integer, "sqlite")
 
 metadata = MetaData()
@@ -111,7 +111,7 @@ games = Table(
     Column("expires_at", Timestamp),
     Column("difficulty", Text),
     Column("task", Text),
-    # True of the games from before it was recorded, whose boards may well have been public.
+    # Whether its board was ever shown in public. Games from before this was recorded are taken to have been.
     Column("exposed", Boolean, nullable=False, server_default=true()),
     Column("acted_at", Timestamp),
     Column("played_ms", BigInteger, nullable=False, server_default="0"),
@@ -142,7 +142,7 @@ games = Table(
     ),
 )
 
-# The line of a game in progress. With its position, any step is one read away. When the game
+# The steps of a game in progress, each with its position, so that an undo reads one row. When the game
 # becomes final, its moves go to `games.line` and these rows are deleted.
 steps = Table(
     "steps",

@@ -52,7 +52,7 @@ async def restore(
     """Replace a database with a backup. What it held goes to `keep_as`; with None it is discarded."""
     with explained(f"Can't restore {file} to {location}", "Nothing was changed."):
         await _require_sound(file)
-        if location.path and files.same(location.path, file):
+        if location.path and files.is_same_file(location.path, file):
             raise DatabaseProblem(f"{file} is the database itself. Name a backup.")
         if keep_as:
             _require_unused_name(keep_as)
@@ -124,7 +124,7 @@ def _require_unused_name(file: Path) -> None:
 async def _require_sound(file: Path) -> None:
     if not await asyncio.to_thread(file.is_file):
         raise DatabaseProblem(f"There is no file {file}.")
-    if fault := await asyncio.to_thread(files.damage, file):
+    if fault := await asyncio.to_thread(files.find_damage, file):
         raise DatabaseProblem(f"{file} is damaged, or is no backup ({fault}). Nothing was changed.")
 
 

@@ -33,7 +33,7 @@ class Condition:
 
 
 async def examine(location: Location, formats: Formats) -> Condition:
-    """Raise DatabaseProblem, with what to fix, if the bot couldn't use it."""
+    """Describe a database, or raise DatabaseProblem with what to fix if the bot couldn't use it."""
     with unusable_explained(location):
         if path := location.path:
             await asyncio.to_thread(_require_writable_folder, path)
@@ -53,7 +53,7 @@ async def examine(location: Location, formats: Formats) -> Condition:
 async def _condition(
     connection: AsyncConnection, location: Location, formats: Formats, found: str
 ) -> Condition:
-    if location.path and (fault := await asyncio.to_thread(files.damage, location.path)):
+    if location.path and (fault := await asyncio.to_thread(files.find_damage, location.path)):
         raise DatabaseProblem(f"{location} is damaged ({fault}). {_RESTORE}")
     try:
         tables: dict[str, Table] = {
@@ -85,7 +85,7 @@ async def _unreadable_games(connection: AsyncConnection) -> tuple[int, ...]:
 
 
 def _require_writable_folder(path: Path) -> None:
-    """SQLite's log goes beside the file. Missing folders are made in the nearest one that exists."""
+    """Check the nearest folder that exists: SQLite's log, and any missing folders, are made there."""
     nearest = next(folder for folder in path.resolve().parents if folder.exists())
     try:
         tempfile.TemporaryFile(dir=nearest).close()

@@ -32,7 +32,8 @@ HEARTBEAT_SECONDS = 1.0
 LAPSE_SECONDS = 20
 """PostgreSQL drops a claim that has been silent this long, as after a power cut at the bot's machine."""
 
-_SHARDS_A_COUNT = 1 << 15
+_MOST_SHARDS = 1 << 15
+"""A lock's second key is the shard count times this, plus the shard's id."""
 # The first key tells these locks from other programs', and from those of a bot in another schema.
 _TAKE = text(
     "SELECT set_config('application_name', :name, true),"
@@ -52,7 +53,7 @@ class Shard(NamedTuple):
     of: int
 
     def overlaps(self, other: "Shard") -> bool:
-        """Whether a server could belong to both. Its shard is its number's remainder by the count."""
+        """Whether a server could belong to both. Discord assigns one by the remainder of its id."""
         return (self.id - other.id) % math.gcd(self.of, other.of) == 0
 
 
@@ -63,9 +64,9 @@ EVERY_SHARD = (Shard(0, of=1),)
 async def claimed(
     location: Location, remedy: str, shards: Collection[Shard] = EVERY_SHARD
 ) -> AsyncIterator[None]:
-    """Raise DatabaseProblem if another process has any of these shards.
+    """Hold a claim on these shards, or raise DatabaseProblem if another process has any of them.
 
-    If the claim is cut off, and another process takes it before it is renewed, the block is ended so too.
+    If the connection is cut and another process takes the shards meanwhile, the block ends with that error.
     """
     held = asyncio.Event()
     try:
@@ -120,13 +121,13 @@ async def _hold_on_server(
     location: Location, shards: Collection[Shard], held: asyncio.Event, name: str
 ) -> NoReturn:
     """The locks are those of a transaction that stays open, since a pooler ties nothing else to a client."""
-    keys = [shard.of * _SHARDS_A_COUNT + shard.id for shard in shards]
+    keys = [shard.of * _MOST_SHARDS + shard.id for shard in shards]
     async with connected(location.url) as connection, asyncio.timeout(LAPSE_SECONDS) as silence:
         # At this level an open transaction that has written nothing doesn't hold back VACUUM.
         await connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL READ COMMITTED")
         await connection.execute(_TAKE, {"name": name, "keys": keys})
         for key in await connection.scalars(_TAKEN_BY_OTHERS, {"name": name}):
-            if any(map(Shard(key % _SHARDS_A_COUNT, key // _SHARDS_A_COUNT).overlaps, shards)):
+            if any(map(Shard(key % _MOST_SHARDS, key // _MOST_SHARDS).overlaps, shards)):
                 raise files.Locked
         while True:
             silence.reschedule(asyncio.get_running_loop().time() + LAPSE_SECONDS)

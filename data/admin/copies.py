@@ -55,7 +55,7 @@ def erase_player(player_id: int, database_file: Path | None, folders: list[Path]
 
 def _erase_from(copy: Path, player_id: int) -> bool:
     """False if the file is damaged, so that there is no telling what remains in it."""
-    if files.damage(copy):
+    if files.find_damage(copy):
         return False
     with create_engine(URL.create("sqlite", database=str(copy)), poolclass=NullPool).begin() as connection:
         tables = MetaData()

@@ -125,7 +125,7 @@ def empty_log(path: Path, wait_seconds: float) -> bool:
         return not connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
 
 
-def same(one: Path, other: Path) -> bool:
+def is_same_file(one: Path, other: Path) -> bool:
     return one.exists() and other.exists() and one.samefile(other)
 
 
@@ -145,13 +145,13 @@ def clone(source: Path, target: Path) -> None:
         ):
             original.backup(copy)
             copy.execute("PRAGMA journal_mode = DELETE")
-        if fault := damage(partial):
+        if fault := find_damage(partial):
             raise DatabaseProblem(f"{source} is damaged ({fault}). Run `spiderbot restore` on a backup.")
         rewrite(partial)
         copy_owner(partial, source)
 
 
-def damage(path: Path) -> str | None:
+def find_damage(path: Path) -> str | None:
     """The first fault that SQLite finds in a file, if any."""
     try:
         with closing(sqlite3.connect(reading_uri(path), uri=True, timeout=WAIT_SECONDS)) as connection:
@@ -164,8 +164,13 @@ def damage(path: Path) -> str | None:
 
 
 def is_damage(error: BaseException) -> bool:
-    code = getattr(getattr(error, "orig", error), "sqlite_errorcode", 0)
-    return code & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+    """Whether either engine's error says that its files are corrupt."""
+    original = getattr(error, "orig", error)
+    on_sqlite = getattr(original, "sqlite_errorcode", 0) & 0xFF in (
+        sqlite3.SQLITE_CORRUPT,
+        sqlite3.SQLITE_NOTADB,
+    )
+    return on_sqlite or getattr(original, "sqlstate", None) in ("XX001", "XX002")
 
 
 def use_wal(path: Path) -> None:

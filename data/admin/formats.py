@@ -43,7 +43,7 @@ class Formats:
         self.columns = cache(self._columns)
 
     def identify(self, connection: Connection, name: object) -> str | None:
-        """None for an empty database. Refuses one that this release must not touch."""
+        """Return the format, or None for an empty database. Refuse a newer one, or another program's."""
         tables = set(inspect(connection).get_table_names())
         heads = MigrationContext.configure(connection).get_current_heads()
         # A PostgreSQL database may be shared, as long as no table's name is taken.

@@ -51,14 +51,14 @@ _STEP = select(steps).where(steps.c.game_id == bindparam("game"), steps.c.depth 
 
 
 def new_id(now: datetime) -> int:
-    """In order of time and never reused, so an old button can't name another game, even after a restore."""
+    """Make an id from the time and chance, so that no old button names another game after a restore."""
     return int(now.timestamp() * 1000) << 20 | secrets.randbits(20)
 
 
 async def load(
     connection: AsyncConnection, player_id: int, game_id: int | None = None, lock: bool = False
 ) -> tuple[Player, SavedGame | None]:
-    """A player with a game that they may act on: their current one, unless another is named.
+    """Load a player and their current game, or the one named. The game is None unless they may act on it.
 
     With `lock`, nobody else changes the game until the transaction ends.
     """
@@ -75,7 +75,7 @@ async def load(
 async def load_or_void(
     connection: AsyncConnection, player_id: int, game_id: int, lock: bool = False
 ) -> SavedGame | None:
-    """For a caller that an unreadable game mustn't stop: such a game is set aside, and counts as gone."""
+    """Load a game. If it is unreadable, mark it void and return None instead of raising."""
     try:
         return (await load(connection, player_id, game_id, lock))[1]
     except UnreadableGame:
@@ -84,7 +84,7 @@ async def load_or_void(
 
 
 async def fetch_step(connection: AsyncConnection, saved: SavedGame, depth: int) -> None:
-    """Put a step within the session's reach, for an undo or a redo."""
+    """Load one stored step into the session, so that an undo or a redo can go to it."""
     if depth in saved.session.line:
         return
     row = (await connection.execute(_STEP, {"game": saved.id, "depth": depth})).mappings().first()
@@ -126,7 +126,7 @@ async def save(connection: AsyncConnection, saved: SavedGame, played: Sequence[S
 
 
 async def change_fixed(connection: AsyncConnection, game_id: int, **values: object) -> None:
-    """For the columns that no move changes, and that `save` therefore never writes."""
+    """Set columns that no move changes, which `save` never writes."""
     await connection.execute(update(games).where(games.c.id == game_id).values(values))
 
 
@@ -276,7 +276,7 @@ def _load_query(named: bool, lock: bool) -> Select[Any]:
 
 @cache
 def _put_step(dialect: str) -> Insert:
-    """A move after an undo overwrites the step that was undone."""
+    """An INSERT that overwrites a step at the same depth, as a move after an undo must."""
     statement = sqlite.insert(steps) if dialect == "sqlite" else postgresql.insert(steps)
     replaced = {name: statement.excluded[name] for name in ("played", "position", "moves", "deals")}
     return statement.on_conflict_do_update(index_elements=["game_id", "depth"], set_=replaced)

@@ -68,7 +68,7 @@ async def test_the_log_and_the_copies_from_a_migration_and_a_restore_lose_the_pl
     await restore(sample_at(tmp_path / "b.db"), Location.parse(url), folder / "before-restore-1.db", FORMATS)
     async with opened(url) as database:
         async with database.write() as connection:
-            await players.rename(connection, WINNER, f"name{WINNER}")
+            await players.change(connection, WINNER, name=f"name{WINNER}")
         copies = {f"s.db.format-{number}.bak", "before-restore-1.db"}
         assert files_with(folder, WINNER) == {"s.db", "s.db-wal", *copies}
         await forget(database, WINNER)
