@@ -26,19 +26,22 @@ TLS_REQUEST = (8).to_bytes(4) + (80877103).to_bytes(4)
     [
         ("DISCORD_TOKEN", None, "DISCORD_TOKEN is not set"),
         ("DISCORD_TOKEN", "hunter2", "rejected DISCORD_TOKEN"),
+        ("DYNO", "worker.1", "heroku-postgresql"),
         ("SOLVER_WORKERS", "two", "SOLVER_WORKERS must be"),
         # Not even root can write to a folder as though it were a file.
         ("DATABASE_URL", "sqlite:///.", "a file that this user can write"),
         ("DATABASE_URL", "postgres://u:hunter2@127.0.0.1:PORT/db", "a running server"),
     ],
 )
+@pytest.mark.slow
 async def test_each_fault_stops_it_with_one_line_and_exit_2(tmp_path, name, value, said):
     ran = await spiderbot(tmp_path, "run", **{name: value and value.replace("PORT", str(unused_port()))})
     assert ran.refused(said), ran
     assert "hunter2" not in ran.output
 
 
-async def test_it_runs_from_a_windows_env_file_and_warns_of_a_near_miss_and_of_heroku(tmp_path):
+@pytest.mark.slow
+async def test_it_runs_from_a_windows_env_file_and_warns_of_a_near_miss(tmp_path):
     lines = [
         f'DISCORD_TOKEN = "{TOKEN}" ',
         "DATABASE_URL='sqlite:///my games/s.db'",
@@ -47,9 +50,8 @@ async def test_it_runs_from_a_windows_env_file_and_warns_of_a_near_miss_and_of_h
     ]
     (tmp_path / ".env").write_bytes("\r\n".join(lines).encode("utf-16"))
     unset = {"DISCORD_TOKEN": None, "DATABASE_URL": None}
-    async with FakeDiscord() as fake, BotProcess(fake, tmp_path, ("bot",), DYNO="worker.1", **unset) as bot:
+    async with FakeDiscord() as fake, BotProcess(fake, tmp_path, ("bot",), **unset) as bot:
         assert (await (await fake.slash("new")).wait()).message["attachments"]
-        assert "critical" in await bot.logged("HEROKU WIPES")
         assert "Did you mean LOG_LEVEL?" in bot.log
     assert (tmp_path / "my games/s.db").exists()
 
@@ -62,7 +64,7 @@ async def test_herokus_url_just_works_over_tls_and_the_log_is_json_with_no_secre
             assert await bot.terminate() == 0
         ((seed,),) = await sql(direct, "SELECT value FROM installation WHERE name = 'daily_seed'")
     assert "stopping" in [json.loads(line)["event"] for line in bot.log.splitlines()]
-    assert not any(text in bot.log for text in (TOKEN, seed, url.password, "HEROKU"))
+    assert not any(text in bot.log for text in (TOKEN, seed, url.password))
 
 
 @pytest.mark.parametrize(
