@@ -72,11 +72,11 @@ class Offers:
         return comes_down or self.effects.breaks_a_run(move) or self.effects.is_pointless(move)
 
     def _likelihood(self, offer: Offer) -> int:
-        """The weights were fitted to the coach's choices in its wins from deal 50,001 on."""
-        score = min(self.effects.gain(offer), 60) - 7 * len(self.steps(offer))
+        """Fitted to the coach's choices in its wins from deal 50,001 on, then tilted to turning a card."""
+        score = min(self.effects.gain(offer), 60) - 25 * len(self.steps(offer))
         if isinstance(offer, Swap):
-            return score + 40
-        return score + 14 * self.effects.can_go_back(offer) + 40 * self.effects.turns_a_card(offer)
+            return score
+        return score - 45 * self.effects.is_to_empty(offer) + 25 * self.effects.turns_a_card(offer)
 
     @cached_property
     def _piles_by_card(self) -> dict[Card, set[int]]:
