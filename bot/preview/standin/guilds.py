@@ -30,14 +30,16 @@ class Role:
     id: int
     name: str
     mentionable: bool = True
+    permissions: int = POSTING
+    position: int = 0
 
     def payload(self) -> Json:
         return {
             "id": str(self.id),
             "name": self.name,
             "mentionable": self.mentionable,
-            "permissions": str(POSTING),
-            "position": 0,
+            "permissions": str(self.permissions),
+            "position": self.position,
             "colors": {"primary_color": 0},
         }
 
@@ -49,6 +51,14 @@ class Guild:
     channels: dict[int, Channel] = field(default_factory=dict)
     roles: dict[int, Role] = field(default_factory=dict)
     locale: str = "en-US"
+    departed: set[int] = field(default_factory=set)  # everyone else is a member
+    worn: set[tuple[int, int]] = field(default_factory=set)  # (member, role)
+
+    def roles_of(self, user_id: int) -> list[Role]:
+        return [self.roles[role] for wearer, role in sorted(self.worn) if wearer == user_id]
+
+    def member(self, user_id: int, permissions: int = 0) -> Json:
+        return member(permissions) | {"roles": [str(role.id) for role in self.roles_of(user_id)]}
 
     def payload(self) -> Json:
         roles = [Role(self.id, "@everyone", mentionable=False), *self.roles.values()]
@@ -61,5 +71,5 @@ class Guild:
             "preferred_locale": self.locale,
             "roles": [role.payload() for role in roles],
             "channels": [channel.payload() for channel in self.channels.values()],
-            "members": [member() | {"user": user(APP_ID)}],
+            "members": [self.member(int(APP_ID)) | {"user": user(APP_ID)}],
         }

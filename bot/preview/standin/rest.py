@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from bot.preview.standin.guilds import Channel
+from bot.preview.standin.guilds import Channel, Guild
 from bot.preview.standin.interactions import Interaction
 from bot.preview.standin.messages import blank_message
 from bot.preview.standin.protocol import (
@@ -20,6 +20,7 @@ from bot.preview.standin.protocol import (
     ENTRY_POINT,
     EPHEMERAL,
     LOADING,
+    MANAGE_ROLES,
     REPLY,
     SEND_MESSAGES,
     UPDATE,
@@ -184,6 +185,32 @@ def delete_post(standin: StandIn, request: Request) -> None:
     standin.store.delete(fetch_post(standin, request))
 
 
+def fetch_member(standin: StandIn, request: Request) -> Json:
+    guild, user_id = _membership(standin, request)
+    return guild.member(user_id) | {"user": standin.user(user_id)}
+
+
+def change_role(standin: StandIn, request: Request) -> None:
+    """The bot needs Manage Roles, and a role above this one."""
+    guild, user_id = _membership(standin, request)
+    if not (role := guild.roles.get(int(request.params["role"]))):
+        raise ApiError(10011)
+    own = guild.roles_of(int(APP_ID))
+    if not any(it.permissions & MANAGE_ROLES for it in own) or all(
+        it.position <= role.position for it in own
+    ):
+        raise ApiError(50013)
+    (guild.worn.add if request.method == "PUT" else guild.worn.discard)((user_id, role.id))
+
+
+def _membership(standin: StandIn, request: Request) -> tuple[Guild, int]:
+    if not (guild := standin.guilds.get(int(request.params["guild"]))):
+        raise ApiError(50001)
+    if (user_id := int(request.params["user"])) in guild.departed:
+        raise ApiError(10007)
+    return guild, user_id
+
+
 def _visible_channel(standin: StandIn, request: Request) -> Channel:
     channel_id = int(request.params["channel"])
     found = standin.channels.get(channel_id)
@@ -231,6 +258,7 @@ def _show(standin: StandIn, request: Request, message: Json, data: Json) -> Json
 
 _HOOK = "/webhooks/{app}/{token}"
 _POST = "/channels/{channel}/messages/{message}"
+_MEMBER = "/guilds/{guild}/members/{user}"
 ROUTES: dict[str, tuple[str, str, Callable[[StandIn, Request], object]]] = {
     "login": ("GET", "/users/@me", login),
     "application": ("GET", "/oauth2/applications/@me", application),
@@ -248,4 +276,7 @@ ROUTES: dict[str, tuple[str, str, Callable[[StandIn, Request], object]]] = {
     "edit_post": ("PATCH", _POST, edit_post),
     "delete_post": ("DELETE", _POST, delete_post),
     "open_dm": ("POST", "/users/@me/channels", open_dm),
+    "fetch_member": ("GET", _MEMBER, fetch_member),
+    "give_role": ("PUT", _MEMBER + "/roles/{role}", change_role),
+    "take_role": ("DELETE", _MEMBER + "/roles/{role}", change_role),
 }

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from bot.preview.standin import protocol
-from bot.preview.standin.guilds import Channel, Role
+from bot.preview.standin.guilds import Channel, Guild, Role
 from bot.preview.standin.interactions import Interaction, check_click, check_options, find_component
 from bot.preview.standin.protocol import APP_ID, DM_CHANNELS, EPHEMERAL, POSTING, Impossible, Json, snowflake
 from bot.preview.standin.world import GUILD, StandIn
@@ -125,9 +125,10 @@ class StandInWithUsers(StandIn):
             payload |= {"context": 0, "guild_id": str(guild_id), "channel": channel.payload()}
             payload["guild"] = {"id": str(guild_id), "locale": guild_locale, "features": []}
             payload["guild_locale"] = guild_locale
-            payload["member"] = protocol.member(permissions | protocol.USE_EXTERNAL_APPS * external_apps) | {
-                "user": self.user(user_id)
-            }
+            guild = self.guilds.get(guild_id) or Guild(guild_id, "")
+            guild.departed.discard(user_id)
+            member = guild.member(user_id, permissions | protocol.USE_EXTERNAL_APPS * external_apps)
+            payload["member"] = member | {"user": self.user(user_id)}
         else:
             payload |= {"context": 2 if group else 1, "user": self.user(user_id)}
             payload["channel"] = {"id": str(channel_id or DM_CHANNELS + user_id), "type": 3 if group else 1}

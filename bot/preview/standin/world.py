@@ -90,12 +90,29 @@ class StandIn:
         await self._announce("GUILD_UPDATE", self.guilds[guild_id].payload(), guild_id)
 
     async def add_role(
-        self, role_id: int, name: str, guild_id: int = GUILD, mentionable: bool = True
+        self, role_id: int, name: str, guild_id: int = GUILD, mentionable: bool = True, **standing: int
     ) -> None:
-        role = self.guilds[guild_id].roles[role_id] = Role(role_id, name, mentionable)
+        """`standing` is its `permissions` and `position`."""
+        role = self.guilds[guild_id].roles[role_id] = Role(role_id, name, mentionable, **standing)
         await self._announce(
             "GUILD_ROLE_CREATE", {"guild_id": str(guild_id), "role": role.payload()}, guild_id
         )
+
+    async def give_role(self, user_id: int, role_id: int, guild_id: int = GUILD) -> None:
+        """Without the members intent, the bot hears only of its own roles."""
+        guild = self.guilds[guild_id]
+        guild.worn.add((user_id, role_id))
+        if user_id == int(protocol.APP_ID):
+            member = guild.member(user_id) | {"guild_id": str(guild_id), "user": self.user(user_id)}
+            await self._announce("GUILD_MEMBER_UPDATE", member, guild_id)
+
+    async def remove_member(self, user_id: int, guild_id: int = GUILD, ban: bool = False) -> None:
+        """The bot hears only of a ban. They are back with their next command."""
+        self.guilds[guild_id].departed.add(user_id)
+        if ban:
+            await self._announce(
+                "GUILD_BAN_ADD", {"guild_id": str(guild_id), "user": self.user(user_id)}, guild_id
+            )
 
     async def add_channel(
         self, channel_id: int, guild_id: int = GUILD, permissions: int = POSTING, name: str | None = None
