@@ -11,7 +11,7 @@ from patience.state import DEAL, Status
 def in_play(board: Board) -> Controls:
     session, left = board.saved.session, board.saved.game.deals_left(board.scene.view)
     is_stuck = board.scene.status is Status.LOST or board.dead_end or board.no_hint
-    should_deal = board.hint == DEAL if board.hint else left and not (is_stuck or board.offers.useful)
+    should_deal = board.hint == DEAL if board.hint else left and not is_stuck and board.offers.only_shuffle
     # Deal stays enabled while a column is empty: a refusal explains, and a disabled button doesn't.
     # Translators: Deal, Undo, Redo and Hint share a row, which holds 16 letters in all. ↶ and ↷ take three.
     deal = Button(msg_in("a button", "Deal"), board.tap(Action.DEAL), green_if(should_deal), bool(left))

@@ -31,7 +31,7 @@ class Effects:
         return bool(hidden) and move.size == len(cards)
 
     def can_go_back(self, move: Move) -> bool:
-        """Its cards lie on the next rank up."""
+        """Whether its cards already lie on the next rank up, so that they could be moved back."""
         cards = self._view.piles[move.source].cards
         return move.size < len(cards) and rank(cards[-move.size - 1]) == rank(cards[-move.size]) + 1
 

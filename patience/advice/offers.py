@@ -67,6 +67,13 @@ class Offers:
             each for each in self.likeliest if isinstance(each, Swap) or self.effects.makes_progress(each)
         }
 
+    @property
+    def only_shuffle(self) -> bool:
+        """Whether every step leaves the cards in no better order, so that it is time to deal."""
+        effects = self.effects
+        builds = (each for each in self.likeliest if isinstance(each, Move) and not effects.is_to_empty(each))
+        return not self.useful and all(map(effects.can_go_back, builds))
+
     def _sets_back(self, move: Move) -> bool:
         comes_down = self._game.places[move.source].kind is Kind.FOUNDATION
         return comes_down or self.effects.breaks_a_run(move) or self.effects.is_pointless(move)

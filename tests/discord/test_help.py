@@ -14,7 +14,7 @@ def lines_on_a_phone(text):
 
 async def test_help_is_private_and_leads_with_what_a_newcomer_needs(ann):
     page = await ann.slash("help")
-    lead, _, _, goal, *_ = page.text.splitlines()
+    lead, _, goal, *_ = page.text.splitlines()
     assert page.private and "/learn" in lead and "/new" in lead and "eight runs" in goal
     assert lines_on_a_phone(page.text) <= PHONE_LINES
     assert "`/move 3 7 2`" in (await ann.tap("Moves", page)).text

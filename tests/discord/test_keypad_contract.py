@@ -117,7 +117,7 @@ def test_no_single_tap_gives_up_a_game_or_its_clean_win(game):
 
 
 @every_game
-def test_green_turns_a_card_and_never_takes_one_back_down_and_deal_is_green_when_nothing_else_is(game):
+def test_green_turns_a_card_and_never_takes_one_back_down_and_deal_is_green_only_alone(game):
     for state in positions(game):
         view, colours = state.view, first_screen(game, state)
         green = {step for step in colours if colours[step] is Colour.GREEN}
@@ -126,7 +126,7 @@ def test_green_turns_a_card_and_never_takes_one_back_down_and_deal_is_green_when
             assert move in green or not (hidden and move.size == len(cards) and game.hidden_in_columns)
             assert move not in green or game.places[move.source].kind is not Kind.FOUNDATION
         if DEAL in colours and not board_at(game, state).dead_end:
-            assert (DEAL in green) == (not green - {DEAL})
+            assert green == {DEAL} if len(colours) == 1 else green == {DEAL} or DEAL not in green
 
 
 @pytest.mark.parametrize("key", ["spider1", "spider2", "spider4", "josephine", "fortythieves"])

@@ -28,6 +28,8 @@ async def test_green_is_what_gets_somewhere_and_then_it_is_deal(bot):
     ann = await bot.seat(spider_table("(QS) 2S", "QS 3H", "AS 6H", "QH 7H", "AH 9S", "QS 10H", *KINGS))
     assert {"2♠→2", "6♥→4"} <= set(ann.last_board.green) and "9♠→6" not in ann.last_board.green
     ann = await bot.seat(spider_table("AH 9S", "AS 10H", *KINGS, *KINGS), 2)
+    assert (ann.last_board.moves, ann.last_board.green) == (["9♠→2"], [])
+    ann = await bot.seat(spider_table("10H 9S", "AS 10H", *KINGS, *KINGS), 3)
     assert (ann.last_board.moves, ann.last_board.green) == (["9♠→2"], ["Deal"])
 
 

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from bot.core.beginnings import game_for
 from bot.core.controls import Button, Menu, game_options
+from bot.core.markup import small
 from bot.core.taps import Action, Tap, read_choice
 from bot.core.words import help as words
 from bot.discord.call import Call, TapHandler
@@ -36,7 +37,7 @@ _SETTING_UP = msg("- Set up: /settings · /server · /forget")
 
 @slash("help", msg("The rules, how to move, and advice"))
 async def help_(call: Call) -> None:
-    lead = msg("**New here?** /learn teaches the game in three minutes, and /new deals one.")
+    lead = msg("New here? /learn, then /new.")
     await call.responder.send(_reply(await call.service.lobby.game_at_hand(call.actor), _Page.RULES, lead))
 
 
@@ -48,7 +49,7 @@ def _reply(game: Game, page: _Page, lead: str = "") -> Reply:
     ]
     menu = Menu(msg("Another game"), Tap(Action.HELP).with_arguments("", page), game_options([game.key]))
     rows: list[Row] = [tabs, [menu]]
-    return Reply(joined("\n\n", [lead, *_sections(game, page)]), rows)
+    return Reply(joined("\n", [small(lead) if lead else "", joined("\n\n", _sections(game, page))]), rows)
 
 
 def _sections(game: Game, page: _Page) -> list[str]:
