@@ -14,7 +14,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from sqlalchemy import select
+from sqlalchemy import insert, select
 
 from bot.core.board import Actor, Ref
 from bot.core.lobby import NewGame
@@ -126,6 +126,19 @@ async def puzzles(service):
     await service.play.undo(solver)
 
 
+async def rows_that_need_discord_or_a_browser(service):
+    now, player = service.clock(), {"guild_id": GUILD, "player_id": PLAYERS + 1}
+    rows = {
+        schema.table_sessions: {"secret_hash": "0" * 64, "is_link": False, "locale": "de", "expires_at": now},
+        schema.exclusions: {"mark": "0" * 64, "day": now.date(), "moderator": PLAYERS + 2, "made_at": now},
+        schema.departures: {"checked_at": now},
+        schema.role_holders: {"role_id": GUILD + 3},
+    }
+    async with service.database.write() as connection:
+        for table, row in rows.items():
+            await connection.execute(insert(table), player | row)
+
+
 async def describe(service):
     """Each game as this release reads it, in terms that don't depend on how it is stored."""
     async with service.database.read() as connection:
@@ -157,6 +170,7 @@ async def make(path):
             clock.advance(minutes=7)
         await dailies(service, clock)
         await puzzles(service)
+        await rows_that_need_discord_or_a_browser(service)
         described = await describe(service)
     SAMPLE.unlink(missing_ok=True)
     with closing(sqlite3.connect(path)) as connection:
@@ -167,6 +181,8 @@ async def make(path):
         }
     record = {"now": clock().isoformat(), "rows": counts, "games": described}
     SAMPLE.with_suffix(".json").write_text(json.dumps(record, indent=1) + "\n")
+    if empty := [name for name, count in counts.items() if not count]:
+        print(f"Wrote {SAMPLE.name}. The tests also want rows in: {', '.join(empty)}.")
 
 
 if __name__ == "__main__":

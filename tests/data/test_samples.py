@@ -14,8 +14,9 @@ from patience.games import GAMES
 from patience.session import replay
 from patience.state import Status
 from patience.text.positions import write_position
+from tests.data.forgetting import forget
 from tests.data.make_sample import DAILY, SAMPLE, describe
-from tests.data.stores import FORMATS, SAMPLES, dump, filled, on_both_engines, service_on
+from tests.data.stores import FORMATS, SAMPLES, dump, filled, on_both_engines, opened, service_on
 from tests.support.clock import Clock
 
 REMAKE = "fill any new table in tests/data/make_sample.py, and run python -m tests.data.make_sample"
@@ -47,6 +48,14 @@ def test_the_newest_sample_has_every_table_and_every_game_going_won_and_lost():
         "puzzle",
         "daily_puzzle",
     }
+
+
+async def test_forgetting_every_player_of_the_newest_sample_leaves_no_id_in_any_table(tmp_path):
+    async with filled("sqlite", tmp_path, sample=SAMPLE) as url, opened(url) as database:
+        ids = [player.id for player in (await dump(url))["players"]]
+        await forget(database, *ids)
+        left = repr(await dump(url))
+    assert ids and not [each for each in ids if str(each) in left]
 
 
 @on_both_engines
