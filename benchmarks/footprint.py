@@ -24,9 +24,9 @@ async def memory(options):
     async with running() as (crowd, process):
         await crowd.gather(100)
         print("memory after so many boards, typed and tapped by turns:")
-        for thousands in range(1, 13):
+        for thousands in range(1, options.boards // 1000 + 1):
             await crowd.flat_out(boards=1000, taps=thousands % 2 == 0)
-            if thousands % 2 == 0:
+            if thousands % 10 == 0 or thousands == 2:
                 print(f"{1000 * thousands:8,}: {resident(process) / MB:.1f} MB", flush=True)
 
 

@@ -1,6 +1,6 @@
-"""The real bot process under load on loopback, beside an earlier release, a plain bot and the ceiling.
+"""The real bot process under load on loopback, beside a plain bot and the ceiling.
 
-python -m benchmarks.load [--release FOLDER] [--postgres URL] [--players 100] [--seconds 10] [PART ...]
+python -m benchmarks.load [--postgres URL] [--players 100] [--seconds 10] [PART ...]
 
 With no part named, all run.
 """
@@ -10,7 +10,6 @@ import asyncio
 import tempfile
 import time
 from contextlib import AsyncExitStack
-from pathlib import Path
 from statistics import median
 
 from benchmarks import footprint
@@ -28,18 +27,11 @@ SERVERS = 2000
 DAILIES, RUSH_SECONDS, MOVES_IN_THE_RUSH = 500, 5, 50
 
 
-def versions(options):
-    """The settings that start this checkout, and the release if one is named."""
-    return {"spiderbot": {}} | ({"release": {"PYTHONPATH": options.release}} if options.release else {})
-
-
 async def speed(options):
-    """Typed moves and taps at full speed, beside the release and the baselines."""
+    """Typed moves and taps at full speed, beside the baselines."""
     for players in options.players:
         async with AsyncExitStack() as stack:
-            real = {}
-            for name, settings in versions(options).items():
-                real[name] = await _warmed_up(stack, players, **settings)
+            real = {"spiderbot": await _warmed_up(stack, players)}
             boards = sorted(real["spiderbot"][0].fake.files.values(), key=len)
             baselines = {
                 "ceiling": await _warmed_up(stack, players, CEILING, png=boards[len(boards) // 2]),
@@ -106,20 +98,17 @@ async def posts(options):
 
 async def rush(options):
     """A crowd opens the daily on a bot that has been quiet, while others go on with their own games."""
-    for name, settings in versions(options).items():
-        async with running(**settings) as (crowd, process):
-            await crowd.gather(100, at_once=1)
-            await crowd.open_dailies(range(10_000, 10_001), 0)
-            before = cpu_seconds(process)
-            dailies, moves = await asyncio.gather(
-                crowd.open_dailies(range(20_000, 20_000 + DAILIES), RUSH_SECONDS),
-                crowd.at_rate(MOVES_IN_THE_RUSH, RUSH_SECONDS),
-            )
-            print(
-                f"{name}: {DAILIES} /daily in {RUSH_SECONDS} s, {cpu_seconds(process) - before:.1f} s of CPU"
-            )
-            for kind, tally in {"/daily": dailies, "others' moves": moves}.items():
-                _print_waits(kind, tally)
+    async with running() as (crowd, process):
+        await crowd.gather(100, at_once=1)
+        await crowd.open_dailies(range(10_000, 10_001), 0)
+        before = cpu_seconds(process)
+        dailies, moves = await asyncio.gather(
+            crowd.open_dailies(range(20_000, 20_000 + DAILIES), RUSH_SECONDS),
+            crowd.at_rate(MOVES_IN_THE_RUSH, RUSH_SECONDS),
+        )
+        print(f"{DAILIES} /daily in {RUSH_SECONDS} s, {cpu_seconds(process) - before:.1f} s of CPU")
+        for kind, tally in {"/daily": dailies, "others' moves": moves}.items():
+            _print_waits(kind, tally)
 
 
 def _print_waits(kind, tally: Tally):
@@ -160,10 +149,8 @@ def main():
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}")
     parser.add_argument("--players", type=int, nargs="+", default=[100])
     parser.add_argument("--seconds", type=int, default=10, help="for each measured rate")
+    parser.add_argument("--boards", type=int, default=100_000, help="for the memory")
     parser.add_argument("--postgres", help="a server's URL, to measure the rates on PostgreSQL too")
-    parser.add_argument(
-        "--release", type=lambda path: Path(path).resolve(), help="a checkout to compare with"
-    )
     options = parser.parse_args()
     if not set(options.parts) <= PARTS.keys():
         parser.error(f"a part is one of {', '.join(PARTS)}")

@@ -30,9 +30,12 @@ def coachs_line(game, deal, known):
 
 def taps_for_each_step(game, deal, moves, language):
     for view, step in in_steps(game, game.numbered(deal), moves):
-        taps = explore(board_at(game, State(view, ())), language)[1]
-        ways = [step, step.mirrored()] if isinstance(step, Swap) else _alike(game, view, step, taps)
-        yield step, min(taps[way] for way in ways if way in taps)
+        for most_taps in (1, 99):  # exploring every screen is slow, and seldom needed
+            taps = explore(board_at(game, State(view, ())), language, most_taps)[1]
+            ways = [step, step.mirrored()] if isinstance(step, Swap) else _alike(game, view, step, taps)
+            if found := [taps[way] for way in ways if way in taps]:
+                break
+        yield step, min(found)
 
 
 def _alike(game, view, move, offered):

@@ -52,34 +52,37 @@ class Offers:
         return [*first, *sorted(set(moves) - set(distinct), key=table_order)]
 
     @cached_property
-    def likeliest(self) -> list[Offer]:
-        """The steps that deserve a button of their own, with those that a player most often wants first."""
+    def worth_a_button(self) -> list[Offer]:
+        """The steps that may stand on the first screen. The others are behind Choose."""
         moves = distinct_moves(self._game, self._view, (*self.legal, *self.carries))
         if self._game.pair_total:  # a pair is the same move whichever card is named first
             moves = [move for move in moves if move.source < move.target]
-        found: list[Offer] = [*(move for move in moves if not self._sets_back(move)), *self.swaps]
-        return sorted(found, key=self._likelihood, reverse=True) if found[1:] else found
+        return [*(move for move in moves if not self._sets_back(move)), *self.swaps]
 
     @cached_property
     def useful(self) -> set[Offer]:
         """Those that get the player further at once. A swap is only ever offered where it does."""
         return {
-            each for each in self.likeliest if isinstance(each, Swap) or self.effects.makes_progress(each)
+            each
+            for each in self.worth_a_button
+            if isinstance(each, Swap) or self.effects.makes_progress(each)
         }
 
     @property
     def only_shuffle(self) -> bool:
         """Whether every step leaves the cards in no better order, so that it is time to deal."""
         effects = self.effects
-        builds = (each for each in self.likeliest if isinstance(each, Move) and not effects.is_to_empty(each))
+        builds = (
+            each for each in self.worth_a_button if isinstance(each, Move) and not effects.is_to_empty(each)
+        )
         return not self.useful and all(map(effects.can_go_back, builds))
 
     def _sets_back(self, move: Move) -> bool:
         comes_down = self._game.places[move.source].kind is Kind.FOUNDATION
         return comes_down or self.effects.breaks_a_run(move) or self.effects.is_pointless(move)
 
-    def _likelihood(self, offer: Offer) -> int:
-        """Fitted to the coach's choices in its wins from deal 50,001 on, then tilted to turning a card."""
+    def likelihood(self, offer: Offer) -> int:
+        """How likely a player is to want the step. Fitted to the coach's wins from deal 50,001 on."""
         score = min(self.effects.gain(offer), 60) - 25 * len(self.steps(offer))
         if isinstance(offer, Swap):
             return score

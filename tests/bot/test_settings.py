@@ -150,4 +150,4 @@ def test_the_example_file_explains_every_setting_and_its_values_are_valid(load):
 
 
 def test_the_manual_lists_every_setting():
-    assert re.findall(r"(?m)^\| `([A-Z_]+)` \|", (ROOT / "docs/settings.md").read_text("utf-8")) == NAMES
+    assert re.findall(r"(?m)^\| `([A-Z_]+)` \|", (ROOT / "docs/hosting.md").read_text("utf-8")) == NAMES

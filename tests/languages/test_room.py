@@ -90,7 +90,7 @@ def faults(written):
     }
     for draw, text, (left, top, right, bottom) in written:
         # A letter may overhang its advance by a faint pixel.
-        if min(left, top, draw.im.size[0] - right, draw.im.size[1] - bottom) < -1:
+        if min(left, top, draw._image.size[0] - right, draw._image.size[1] - bottom) < -1:
             found.add(f"cut off: {text}")
     for (draw, text, a), (other, other_text, b) in combinations(written, 2):
         if draw is other and a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]:

@@ -34,7 +34,7 @@ def step_of(button):
     return tap.swap() if tap.action is Action.SWAP else DEAL if tap.action is Action.DEAL else None
 
 
-def explore(board, language=ENGLISH):
+def explore(board, language=ENGLISH, most_taps=99):
     """Every screen, and the fewest taps for each step."""
     keypad, screens, taps = Keypad(board, language), [], {}
     waiting = deque([(keypad.screen(), 1)])
@@ -44,7 +44,7 @@ def explore(board, language=ENGLISH):
             continue
         screens.append(screen)
         for button in enabled(screen):
-            if button.tap.action in (Action.CHOOSE, Action.PICK):
+            if button.tap.action in (Action.CHOOSE, Action.PICK) and depth < most_taps:
                 waiting.append((keypad.screen(button.tap), depth + 1))
             elif step := step_of(button):
                 taps.setdefault(step, depth)

@@ -13,9 +13,13 @@ from bot.core.taps import AGREED, Action, Tap, UnknownButton
 from bot.discord.board.labels import move_button
 from bot.discord.board.widths import evened_out, packed, rows_that_fit
 from bot.discord.replies.reply import MAX_ROWS, Row
+from patience.advice.effects import Offer
 from patience.advice.offers import table_order
 from patience.messages import Language, msg
 from patience.state import DEAL, Move
+
+MOST_IN_A_ROW = 3
+"""No more moves than this fit a phone's row."""
 
 
 class Screen(NamedTuple):
@@ -51,16 +55,27 @@ class Keypad:
         board, offers, live = self._board, self._board.offers, self._controls.takes_moves
         choose = Button(msg("Choose"), board.tap(Action.CHOOSE), enabled=live and bool(offers.legal))
         others = [choose, *board.extras, *self._controls.extras]
-        likeliest = [
-            each for each in offers.likeliest if board.mode.offers_supermoves or each in offers.legal
+        wanted = [
+            each for each in offers.worth_a_button if board.mode.offers_supermoves or each in offers.legal
         ]
-        if board.hint and board.hint != DEAL:
-            likeliest = [board.hint, *(each for each in likeliest if each != board.hint)]
-        buttons = {offer: move_button(board, offer) for offer in likeliest[: 3 * MAX_ROWS]}
-        while buttons and not self._fit([buttons[each] for each in sorted(buttons, key=table_order)], others):
-            buttons.popitem()
-        moves = [buttons[offer] for offer in sorted(buttons, key=table_order)]
+        if board.hint and board.hint != DEAL and board.hint not in wanted:
+            wanted.append(board.hint)
+        moves = self._that_fit(wanted, others)
         return moves if live else _disabled(moves), others
+
+    def _that_fit(self, offers: list[Offer], others: list[Button]) -> list[Button]:
+        """Their buttons in the table's order, without the least likely if there isn't room for all."""
+        board = self._board
+        if len(offers) <= MOST_IN_A_ROW * self._height:
+            every = [move_button(board, offer) for offer in sorted(offers, key=table_order)]
+            if self._fit(every, others):
+                return every
+        offers.sort(key=lambda each: (each == board.hint, board.offers.likelihood(each)), reverse=True)
+        kept = offers[: MOST_IN_A_ROW * self._height]
+        buttons = {offer: move_button(board, offer) for offer in sorted(kept, key=table_order)}
+        while kept and not self._fit(list(buttons.values()), others):
+            del buttons[kept.pop()]
+        return list(buttons.values())
 
     def _asking(self, question: Question) -> Screen:
         """No move can be tapped meanwhile, and the yes is where no button of the first screen agrees."""
