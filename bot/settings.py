@@ -2,12 +2,13 @@
 
 import difflib
 import io
+import ipaddress
 import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal, Self
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
 from dotenv.parser import parse_stream
 from platformdirs import user_data_path
@@ -21,6 +22,7 @@ MAX_ENV_BYTES = 100_000
 _PASSWORD = re.compile(r"://[^:/]*:(.+)@|password=([^&]+)")
 _SHELL_HABITS = re.compile(r'^[ \t]*(?:set +(?=\w)|\$env:|"(\w+=.*)"[ \t]*$)', re.IGNORECASE | re.MULTILINE)
 """`set NAME=`, `$env:NAME=`, and the quotes that cmd's echo leaves round a whole line."""
+_HOST, _PATH = re.compile(r"[\w.:-]+"), re.compile(r"(/[\w~-][\w.~-]*)*/?", re.ASCII)
 _QUOTES = "\"'“”„‘’«»"
 _INVISIBLE = dict.fromkeys(map(ord, "\x1a\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"))
 """What comes along when text is copied from a web page or a chat, or joined by `copy` on Windows."""
@@ -50,6 +52,13 @@ class Settings(BaseModel):
     metrics_host: str = Field(
         default="127.0.0.1", pattern=r"^[\w.:%-]+$", description="an address like 0.0.0.0"
     )
+    table_url: str | None = Field(
+        default=None, description="an address like https://example.org/table (http:// only on this machine)"
+    )
+    table_port: int = Field(default=8080, ge=1, le=65535, description="a port from 1 to 65535")
+    table_host: str = Field(
+        default="127.0.0.1", pattern=r"^[\w.:%-]+$", description="an address like 0.0.0.0"
+    )
     log_level: Literal["debug", "info", "warning", "error"] = Field(
         default="info", description="debug, info, warning or error"
     )
@@ -63,6 +72,21 @@ class Settings(BaseModel):
             if not token.isascii() or not token.isprintable() or " " in token:
                 raise ValueError
         return token
+
+    @field_validator("table_url")
+    @classmethod
+    def _as_browsers_write_it(cls, url: str | None) -> str | None:
+        """A browser's Origin is compared with it letter by letter. It ends in a slash."""
+        if url is None:
+            return None
+        parts = urlsplit(url)
+        host = (parts.hostname or "").encode("idna").decode()
+        is_safe = parts.scheme == "https" or (parts.scheme == "http" and _is_loopback(host))
+        is_plain = not (parts.query or parts.fragment or "@" in parts.netloc)
+        if not (is_safe and is_plain and _HOST.fullmatch(host) and _PATH.fullmatch(parts.path)):
+            raise ValueError
+        port = "" if parts.port in (None, 443 if parts.scheme == "https" else 80) else f":{parts.port}"
+        return f"{parts.scheme}://{f'[{host}]' if ':' in host else host}{port}{parts.path.rstrip('/')}/"
 
     @field_validator("log_level", "log_format", mode="before")
     @classmethod
@@ -108,6 +132,8 @@ def settings_from(*sources: Mapping[str, str]) -> Settings:
         for name, value in source.items():
             if name.lower() in Settings.model_fields and (bare := _bare(value)):
                 values[name.lower()] = bare
+    if "table_url" in values:
+        values = _hosts_defaults(sources) | values
     try:
         return Settings.model_validate(values)
     except ValidationError as error:
@@ -116,6 +142,20 @@ def settings_from(*sources: Mapping[str, str]) -> Settings:
         raise SettingsProblem(
             f"{name.upper()} must be {wanted}. Fix it in .env or the environment."
         ) from None
+
+
+def _hosts_defaults(sources: tuple[Mapping[str, str], ...]) -> dict[str, str]:
+    """Heroku and its like give a web process its port in PORT. Heroku's router is on another machine."""
+    given = {name: _bare(value) for source in sources for name, value in source.items() if value}
+    port = {"table_port": given["PORT"]} if "PORT" in given else {}
+    return port | ({"table_host": "0.0.0.0"} if "DYNO" in given else {})
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost" or host.endswith(".localhost")
 
 
 def likely_slips(env_file: Path = ENV_FILE) -> list[str]:

@@ -22,10 +22,10 @@ class Choice(NamedTuple):
     """The piles that it changes, if more happens than that its cards move. A card to turn stays face down."""
 
 
-def choices(game: Game, view: View, hint: Move | None = None) -> list[Choice]:
+def choices(game: Game, view: View, hint: Move | None = None, supermoves: bool = True) -> list[Choice]:
     """Every legal move and supermove. A tap prefers the hint, and then what a typed card would do."""
     steps: dict[Move, tuple[Move, ...]] = {move: (move,) for move in game.moves(view) if move != DEAL}
-    for source in sorted({move.source for move in steps}):
+    for source in sorted({move.source for move in steps}) if supermoves else ():
         steps |= game.supermoves(view, source)
     rivals: dict[tuple[int, int], list[Move]] = {}
     for move in steps:
@@ -35,9 +35,9 @@ def choices(game: Game, view: View, hint: Move | None = None) -> list[Choice]:
     return [Choice(*move, move in best, _effects(game, view, move, steps[move])) for move in steps]
 
 
-def tapped(game: Game, view: View, source: int, size: int, hint: Move | None = None) -> Move:
+def tapped(game: Game, view: View, source: int, size: int, hint: Move | None, supermoves: bool) -> Move:
     """The best move of these cards. If they have none, the refusal says why."""
-    for choice in choices(game, view, hint):
+    for choice in choices(game, view, hint, supermoves):
         if choice.is_best and (choice.source, choice.size) == (source, size):
             return Move(source, choice.target, size)
     if size > (movable := game.movable(view, source)) > 0 and game.piles_of(Kind.COLUMN):

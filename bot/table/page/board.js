@@ -8,6 +8,7 @@ import { freeFrom } from "./position.js";
 import { Sprite } from "./sprite.js";
 
 const GLIDE_MS = 210;
+const LONGEST_WAY_MS = 3000;
 
 /**
  * @typedef {import("./position.js").Position} Position
@@ -31,31 +32,34 @@ export class Board {
   #pause = 0;
   #settling = 0;
   #busyUntil = 0;
+  /** Called whenever the cards have set off for the position itself, and not one on the way. */
+  onArrival = () => {};
 
   /**
    * @param {Position | null} position
-   * @param {Piles} [via] Shown for a moment first: a run lands before it flies home.
+   * @param {Piles[]} via Each is shown for a moment first: a run lands before it flies home.
    */
-  show(position, via) {
+  show(position, via = []) {
     const before = this.position;
     this.position = position;
     if (position?.state.game !== before?.state.game || position?.setup !== before?.setup) this.#rebuild();
-    if (via && !stillness.matches) {
-      clearTimeout(this.#pause);
-      this.#draw(via);
-      this.#pause = setTimeout(() => this.catchUp(), GLIDE_MS);
-    } else if (!this.#pause) this.catchUp();
+    if (via.length && !stillness.matches)
+      this.#goThrough(via, Math.min(GLIDE_MS, LONGEST_WAY_MS / via.length));
+    else if (!this.#pause) this.#goThrough([], 0);
   }
 
-  catchUp() {
+  /** @param {Piles[]} via @param {number} pace */
+  #goThrough([next, ...rest], pace) {
     clearTimeout(this.#pause);
-    this.#pause = 0;
-    if (this.position) this.#draw(this.position.piles);
+    this.#pause = next ? setTimeout(() => this.#goThrough(rest, pace), pace) : 0;
+    this.element.classList.toggle("travelling", Boolean(next));
+    if (this.position) this.#draw(next ?? this.position.piles);
+    if (!next) this.onArrival();
   }
 
   /** Before a touch is read, as it is meant for the position that the cards are heading for. */
   hurry() {
-    if (this.#pause) this.catchUp();
+    if (this.#pause) this.#goThrough([], 0);
   }
 
   /**
@@ -117,6 +121,7 @@ export class Board {
     this.#labels = places.map((place) => make("span", "label", place.kind === "column" ? place.name : ""));
     for (const label of this.#labels) label.setAttribute("aria-hidden", "true");
     this.#count.setAttribute("aria-hidden", "true");
+    this.#count.hidden = true;
     this.sprites = position?.piles.map((cards) => cards.map(() => new Sprite())) ?? [];
     const cards = this.sprites.flat().map((sprite) => sprite.element);
     this.element.replaceChildren(...this.#labels, this.#count, ...this.places, ...cards);
@@ -194,6 +199,8 @@ export class Board {
       "tabindex",
       isStock || (!cards.length && element.matches(".column, .cell")) ? "0" : "-1",
     );
+    const next = this.arrangement.places[pile + 1];
+    element.classList.toggle("overlapped", next?.x === x && next.y - y < this.arrangement.height);
     if (!isStock) return;
     const { state, setup } = this.position;
     const top = this.arrangement.cards[pile][cards.lastIndexOf(null)] ?? { x };

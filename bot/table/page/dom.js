@@ -53,19 +53,3 @@ export function setAttribute(element, name, value) {
   if (value === null) element.removeAttribute(name);
   else element.setAttribute(name, value);
 }
-
-/**
- * A line of the bot's words, with its **bold**, `code` and backslash escapes.
- * @param {string} line
- */
-export function paragraph(line) {
-  const plain = (/** @type {string} */ text) => text.replace(/\\(.)/g, "$1");
-  const whole = make("p", line.startsWith("-# ") ? "small" : "");
-  /** @type {HTMLElement} */
-  let within = whole;
-  for (const [token] of line.replace(/^-# /, "").matchAll(/\*\*|`[^`]+`|(?:\\.|[^*`\\])+|./g)) {
-    if (token === "**") within = within === whole ? whole.appendChild(make("strong")) : whole;
-    else within.append(/^`.+`$/.test(token) ? make("code", "", token.slice(1, -1)) : plain(token));
-  }
-  return whole;
-}

@@ -6,6 +6,9 @@ import { freeFrom, isBuilt } from "./position.js";
 const LARGEST_SCALE = 1.9;
 /** Another layout must give cards this much larger to be taken in place of the first. */
 const WORTH_CHANGING = 1.12;
+/** Where cards can be this large anyway, some of their size is given up for longer columns. */
+const AMPLE_SCALE = 0.85;
+const AMPLE_COLUMNS = 170;
 const FINGER_PX = 26;
 const ROW_STEP = 68;
 
@@ -48,7 +51,7 @@ export function arrange(setup, piles, screen) {
     1 + Math.min(setup.places.some((place) => place.kind === "slot") ? 0.05 : 0.18, spare.x / layout.width);
   const taller = layout.grows ? 1 : 1 + Math.min(0.4, spare.y / layout.height);
   const left = (spare.x - (wider - 1) * (layout.width - width)) / 2;
-  const top = layout.grows ? 0 : (spare.y - (taller - 1) * layout.height) * 0.4;
+  const top = layout.grows ? 0 : (spare.y - (taller - 1) * layout.height) * 0.5;
   const spots = layout.spots.map((spot) => ({
     ...spot,
     x: left + spot.x * wider,
@@ -76,9 +79,10 @@ export function arrange(setup, piles, screen) {
     const { kind } = setup.places[pile];
     const laid = kind === "column" ? column(setup, cards, spots[pile], floor, loosest) : stacks[pile];
     const free = kind === "foundation" ? 0 : freeFrom(setup, piles, pile);
-    return laid.map((box, at) =>
-      onScreen({ ...box, isDimmed: at < free && !box.burial && cards[at] !== null }),
-    );
+    return laid.map((box, at) => {
+      const isDimmed = at < free && !box.burial && cards[at] !== null;
+      return onScreen({ ...box, isDimmed, isBare: box.isBare || isDimmed });
+    });
   });
   const places = spots.map(({ x, y }) => onScreen({ x, y, width, height }));
   return { scale, width: places[0].width, height: places[0].height, places, cards };
@@ -86,10 +90,13 @@ export function arrange(setup, piles, screen) {
 
 /** @param {Layout[]} layouts @param {{width: number, height: number}} room */
 function bestLayout(layouts, room) {
-  const fitted = layouts.map((layout) => ({
-    layout,
-    scale: Math.max(0.1, Math.min(LARGEST_SCALE, room.width / layout.width, room.height / layout.height)),
-  }));
+  const fitted = layouts.map((layout) => {
+    const ample = layout.grows
+      ? Math.max(AMPLE_SCALE, room.height / (layout.height + AMPLE_COLUMNS))
+      : Infinity;
+    const scale = Math.min(LARGEST_SCALE, ample, room.width / layout.width, room.height / layout.height);
+    return { layout, scale: Math.max(0.1, scale) };
+  });
   return fitted.reduce((best, each) => (each.scale > best.scale * WORTH_CHANGING ? each : best));
 }
 
@@ -145,7 +152,7 @@ function stack(setup, cards, pile, { x, y, across, down, shown }, left, rows) {
     const perDeal = across ? setup.dealsTo.length : cards.length;
     return cards.map((card, at) => {
       // A stock's face-up card lies below it, so that both can be touched.
-      if (card !== null) return { x, y: y + 0.72 * height, width, height };
+      if (card !== null) return { x, y: y + 1.06 * height, width, height };
       const deal = Math.floor(at / perDeal);
       const burial = Math.min(cards.lastIndexOf(null), (deal + 1) * perDeal - 1) - at;
       return { x: x + deal * across, y, width, height, burial };

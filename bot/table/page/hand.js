@@ -15,7 +15,7 @@ export class Hand {
 
   /**
    * @param {import("./board.js").Board} board
-   * @param {(order: Order, via?: Piles) => void} give
+   * @param {(order: Order, via?: Piles[]) => void} give
    * @param {(text: string) => void} announce
    */
   constructor(board, give, announce) {
@@ -73,11 +73,11 @@ export class Hand {
     const [lead] = this.cards;
     if (lead && this.targets.includes(touch.pile)) return this.playTo(touch.pile);
     this.putDown();
-    if (lead?.pile === touch.pile && lead.at === touch.at) return;
+    if ((lead?.pile === touch.pile && lead.at === touch.at) || !this.board.position?.takesMoves) return;
     if (touch.at >= 0) {
       this.pickUp(touch);
       this.playBest();
-    } else if (touch.pile === this.board.position?.stock) this.give({ do: "deal" });
+    } else if (touch.pile === this.board.position.stock) this.give({ do: "deal" });
   }
 
   playBest() {
@@ -108,10 +108,10 @@ export class Hand {
     this.putDown();
     if (!lead || !position || lead.card === null) return;
     const { pile: source, at, card } = lead;
-    let via;
+    const via = [];
     if (isShown) {
       const plain = shifted(position.piles, source, at, target);
-      if (String(plain) !== String(position.afterMove(source, at, target))) via = plain;
+      if (String(plain) !== String(position.afterMove(source, at, target))) via.push(plain);
       this.announce(`${config.cardNames[card]} → ${position.setup.places[target].title}`);
     }
     this.give({ do: "move", source, at, card, target, isShown }, via);

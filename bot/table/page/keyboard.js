@@ -19,7 +19,7 @@ export function listenToKeys(board, hand) {
     else if (touch && (event.key === "Enter" || event.key === " ")) {
       board.hurry();
       if (event.repeat) return event.preventDefault();
-      if (event.key === " " && touch.at >= 0 && !hand.cards.length) {
+      if (event.key === " " && touch.at >= 0 && !hand.cards.length && board.position.takesMoves) {
         hand.pickUp(touch);
         hand.offerTargets();
         if (hand.targets.length) board.topOf(hand.targets[0]).element.focus();

@@ -11,6 +11,7 @@ import { listenToKeys } from "./keyboard.js";
 import { Panels } from "./panels.js";
 import { Play } from "./play.js";
 import { listenToPointer } from "./pointer.js";
+import { unpack } from "./position.js";
 
 const board = new Board();
 const panels = new Panels(give);
@@ -18,13 +19,16 @@ const hand = new Hand(board, give, panels.announce);
 const connection = new Connection(hear, (standing) => panels.stand(standing));
 const play = new Play((order) => connection.send(order));
 
-/** @param {Order} order @param {Piles} [via] */
+let hasJustWon = false;
+let hasNewHint = false;
+
+/** @param {Order} order @param {Piles[]} [via] */
 function give(order, via) {
   hand.putDown();
   board.hurry();
   const fate = play.give(order, connection.standing === "online");
   panels.toast(fate === "dropped" ? say("notSent") : "");
-  draw(fate === "shown" ? via : undefined);
+  draw(fate === "shown" ? via : []);
 }
 
 /** @param {News} news */
@@ -32,26 +36,31 @@ function hear(news) {
   if (!Object.keys(news).length) return;
   if (news.greeting && news.greeting.version !== config.version) return location.reload();
   if (news.greeting) adopt(news.greeting);
-  const before = play.position;
+  const { state } = news;
+  const before = state?.game === play.position?.state.game ? play.position : null;
   if (play.hear(news)) panels.toast(say("overtaken"));
   panels.hear(news);
-  const { state } = news;
   if (state) useDeck(state.deck);
-  draw(undefined, Boolean(state && news.answers));
-  if (!state || !before || state.game !== before.state.game) return;
-  if (state.status === "won" && before.state.status !== "won") celebrate(board);
-  announceTurned(before.piles);
+  hasJustWon ||= state?.status === "won" && before !== null && before.state.status !== "won";
+  hasNewHint = Boolean(state && news.answers);
+  draw(news.via?.map(unpack));
+  if (state && before) announceTurned(before.piles);
 }
 
-/** @param {Piles} [via] @param {boolean} isAnswer */
-function draw(via, isAnswer = false) {
-  const { position } = play;
-  board.show(position, via);
+/** @param {Piles[]} [via] */
+function draw(via) {
+  board.show(play.position, via);
   board.element.ariaBusy = String(play.isWaiting);
-  hand.refresh();
-  hand.point(position?.isKnown ? position.state.hint : null, isAnswer);
   panels.enable(play);
 }
+
+board.onArrival = () => {
+  const { position } = play;
+  hand.refresh();
+  hand.point(position?.isKnown ? position.state.hint : null, hasNewHint);
+  if (hasJustWon) celebrate(board);
+  hasJustWon = hasNewHint = false;
+};
 
 /** @param {Piles} before */
 function announceTurned(before) {

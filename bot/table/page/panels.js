@@ -1,7 +1,8 @@
 // All that surrounds the cards: the figures, the notes, the end of a game, the menu and its questions.
 
 import { config, say } from "./config.js";
-import { byId, make, paragraph, setAttribute } from "./dom.js";
+import { byId, make, setAttribute } from "./dom.js";
+import { paragraph, plainText } from "./markup.js";
 
 const menu = /** @type {HTMLDialogElement} */ (byId("menu"));
 const asking = /** @type {HTMLDialogElement} */ (byId("question"));
@@ -37,7 +38,7 @@ export class Panels {
         if (target === dialog || /** @type {Element} */ (target).closest(".close")) dialog.close();
       });
     }
-    setInterval(() => this.#tick(), 250);
+    setInterval(() => this.#tick(), 500);
   }
 
   /** @param {News} news */
@@ -64,8 +65,8 @@ export class Panels {
   enable({ position, depth, length }) {
     const isOpen = position !== null && !position.state.isOver;
     const can = {
-      undo: depth > 0,
-      redo: depth < length,
+      undo: position?.isKnown ? position.state.canUndo : depth > 0,
+      redo: depth < length && position?.takesMoves,
       restart: depth > 0,
       hint: position?.state.canHint,
       resign: true,
@@ -105,8 +106,6 @@ export class Panels {
     this.#state = state;
     this.#heardAt = performance.now();
     document.body.dataset.status = !state ? "none" : state.isOver ? state.status : "playing";
-    document.title = state?.title ?? say("table");
-    write("title", document.title);
     write("score", String(state?.score ?? ""));
     write("moves", String(state?.moves ?? ""));
     this.#tick();
@@ -129,6 +128,9 @@ export class Panels {
     const two = (/** @type {number} */ value) => String(Math.floor(value) % 60).padStart(2, "0");
     const start =
       seconds < 3600 ? Math.floor(seconds / 60) : `${Math.floor(seconds / 3600)}:${two(seconds / 60)}`;
+    const title = plainText(this.#state?.title ?? say("table")); // it may count down to a deadline
+    if (title !== document.title) document.title = title;
+    write("title", title);
     write("clock", `${start}:${two(seconds)}`);
   }
 

@@ -55,27 +55,23 @@ export class Play {
    * @returns {boolean} Whether moves were taken back with no refusal to say why.
    */
   hear(news) {
+    const { state, setup, greeting } = news;
+    const before = this.#known?.state;
     const answered = this.#pending.find((order) => order.n === news.answers);
-    const before = this.#known;
-    const waiting = this.#pending.filter((order) => order !== answered);
-    this.#setup = news.setup ?? this.#setup;
-    this.#pending = waiting;
-    const { state } = news;
-    const isOwn = answered && !news.refusal && state?.game === before?.state.game;
-    const hasMoved = state?.game !== before?.state.game || state?.revision !== before?.state.revision;
-    if (news.greeting) this.#resume(state ?? null);
+    const isOwn = answered && !news.refusal && state?.game === before?.game;
+    const hasMoved =
+      state !== undefined && (state?.game !== before?.game || state?.revision !== before?.revision);
+    this.#pending = this.#pending.filter((order) => order !== answered);
+    let isOvertaken = false;
+    if (greeting) isOvertaken = this.#resume(state ?? null);
     else if (answered?.isShown && (news.refusal || news.question)) this.#breakLine();
-    else if (state !== undefined && hasMoved && !isOwn) this.#breakLine();
+    else if (hasMoved && !isOwn) isOvertaken = this.#breakLine() > 0;
+    // The setup comes again after a break, but the board is laid out anew only for a new one.
+    if (setup && JSON.stringify(setup) !== JSON.stringify(this.#setup)) this.#setup = setup;
     if (state !== undefined) this.#learn(state, hasMoved ? (isOwn ? answered.do : "other") : "nothing");
-    if (news.greeting) for (const order of this.#pending) this.#post(order);
+    if (greeting) for (const order of this.#pending) this.#post(order);
     this.#replay(this.#pending);
-    return (
-      !news.refusal &&
-      !news.greeting &&
-      !answered &&
-      waiting.some((order) => order.isShown) &&
-      !this.isWaiting
-    );
+    return isOvertaken;
   }
 
   /** @param {State | null} state @param {string} cause */
@@ -94,23 +90,26 @@ export class Play {
   /**
    * After a break, keeps the orders that surely weren't played: each that was has raised the revision by one.
    * @param {State | null} state
+   * @returns {boolean} Whether any had to be given up.
    */
   #resume(state) {
     const before = this.#known?.state;
     const played = state && before?.game === state.game ? state.revision - before.revision : -1;
     const shown = this.#pending.filter((order) => order.isShown);
-    const canCount =
-      played === 0 || (played > 0 && played < shown.length && shown.length === this.#pending.length);
+    const canCount = played === 0 || (played > 0 && shown.length === this.#pending.length);
     this.#breakLine();
-    if (!canCount || !state) return;
-    this.#replay(shown.slice(0, played));
-    if (this.position && cameTrue(this.position.piles, unpack(state.piles)))
+    this.#replay(shown.slice(0, Math.max(0, played)));
+    if (state && canCount && this.position && cameTrue(this.position, unpack(state.piles))) {
       this.#pending = shown.slice(played);
+      return false;
+    }
+    return shown.length > Math.max(0, played);
   }
 
+  /** @returns {number} How many of the orders that it drops had been drawn. */
   #breakLine() {
-    this.#pending = [];
     this.#line++;
+    return this.#pending.splice(0).filter((order) => order.isShown).length;
   }
 
   /** @param {Pending} order */

@@ -29,12 +29,12 @@ export function listenToPointer(board, hand) {
     if (event.button || (press && !event.isPrimary) || !board.position) return;
     const { clientX: x, clientY: y, timeStamp: time } = event;
     // The second half of a double click would play whatever the first has uncovered.
-    if (time - lastTap.time < DOUBLE_TAP_MS && Math.hypot(x - lastTap.x, y - lastTap.y) < 4) return;
+    if (time - lastTap.time < DOUBLE_TAP_MS && Math.hypot(x - lastTap.x, y - lastTap.y) < 1.5) return;
     board.hurry();
     const corner = surface.getBoundingClientRect();
     const touch = board.touchAt(x - corner.x, y - corner.y);
     const isTarget = touch !== null && hand.targets.includes(touch.pile);
-    const holds = touch !== null && touch.at >= 0 && !isTarget && !board.position.state.isOver;
+    const holds = touch !== null && touch.at >= 0 && !isTarget && board.position.takesMoves;
     press = { id: event.pointerId, x, y, time, touch, holds, isDrag: false };
     if (event.isTrusted) surface.setPointerCapture(event.pointerId);
     if (touch && holds) {

@@ -10,14 +10,15 @@ export const unpack = (piles) => piles.map(unpackPile);
 const same = (one, other) => one.length === other.length && one.every((card, at) => card === other[at]);
 
 /**
- * Whether the server's position is the one that was drawn, but for the cards that have turned since.
- * @param {Piles} drawn
+ * Whether the server's position is the one that was drawn, but for cards that have turned or gone home since.
+ * @param {Position} drawn
  * @param {Piles} real
  */
-export function cameTrue(drawn, real) {
-  return drawn.every(
-    (pile, i) =>
-      pile.length === real[i].length && pile.every((card, at) => card === null || card === real[i][at]),
+export function cameTrue({ setup, piles }, real) {
+  return real.every(
+    (cards, pile) =>
+      setup.places[pile].kind === "foundation" ||
+      cards.every((card, at) => [null, card].includes(piles[pile][at])),
   );
 }
 
@@ -77,6 +78,10 @@ export class Position {
 
   get isKnown() {
     return this.piles === this.known;
+  }
+
+  get takesMoves() {
+    return !this.state.isOver && (this.state.takesMoves || !this.isKnown);
   }
 
   get stock() {

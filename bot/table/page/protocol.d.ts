@@ -67,7 +67,10 @@ interface State {
   past?: Record<number, SentPile[]>;
   choices: Choice[];
   deals: number | null;
+  /** Not while a lesson waits for Undo or Next, for example. */
+  takesMoves: boolean;
   canDeal: boolean;
+  canUndo: boolean;
   canHint: boolean;
   /** Source, target and size. The source of a deal is -1. */
   hint: [number, number, number] | null;
@@ -93,8 +96,11 @@ interface Order {
   target?: number;
   /** The page has drawn it already, so later orders may be built on it. */
   isShown?: boolean;
+  /** The id of a button that the server has offered. */
+  tap?: string;
   key?: string;
   winnable?: boolean;
+  replaces?: string;
 }
 
 interface Review {
@@ -126,6 +132,8 @@ interface News {
   setup?: Setup;
   /** Null if the player has no game. */
   state?: State | null;
+  /** The positions to go through on the way to `state`. */
+  via?: SentPile[][];
   /** The number of the order that this answers. */
   answers?: number;
   refusal?: string;
