@@ -40,10 +40,10 @@ class Run(NamedTuple):
 
 
 def ours(key, number, shorten=False, limit=LIMIT):
-    """The time includes replaying the line by the rules."""
+    """The time includes replaying the line. With no limit, the search ends after its widest beam."""
     game = GAMES[key]
     state, start = game.numbered(number), time.perf_counter()
-    budget = Budget(expired=lambda: time.perf_counter() - start > limit, shorten=shorten)
+    budget = Budget(expired=limit and (lambda: time.perf_counter() - start > limit), shorten=shorten)
     verdict, moves, nodes = solve(game, state, budget)
     return Run(verdict is Verdict.WON, time.perf_counter() - start, len(moves), nodes)
 
@@ -66,7 +66,7 @@ def solvitaire(program, number):
 
 
 def warm_up():
-    ours("spider1", 1001, limit=math.inf)
+    ours("spider1", 1001, limit=None)
 
 
 def fill_the_widest_beam():
@@ -84,7 +84,7 @@ def peak_megabytes(cache):
     warm_up()
     ready = time.perf_counter() - start
     ours("spider4", 1001, shorten=True)
-    ours("spider4", UNSOLVED_DEAL, limit=math.inf)
+    ours("spider4", UNSOLVED_DEAL, limit=None)
     fill_the_widest_beam()
     return ready, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
