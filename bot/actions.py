@@ -4,8 +4,10 @@ from collections.abc import Awaitable, Callable
 from typing import TypeAlias
 
 from bot.core.board import Actor, Board
+from bot.core.lobby import NewGame
 from bot.core.questions import asking
-from bot.core.taps import Action, Tap
+from bot.core.taps import Action, Tap, read_day_number
+from bot.features.lessons.service import game_after
 from bot.service import Service
 from patience.state import DEAL
 
@@ -36,3 +38,27 @@ BOARD_ACTIONS: dict[Action, BoardAction] = {
     Action.SOLUTION: lambda service, actor, tap: service.puzzles.solution(actor, tap.ref),
     Action.AGREE: lambda service, actor, tap: service.together.agree(actor, tap.ref, tap.number(0)),
 }
+
+
+async def _daily(service: Service, actor: Actor, tap: Tap) -> Board:
+    key, day = tap.text(0) or None, read_day_number(tap.text(1)) if tap.text(1) else None
+    if day and day != service.clock().date():
+        return await service.past_dailies.open(actor, day, key)
+    return await service.daily.open(actor, key)
+
+
+async def _start(service: Service, actor: Actor, tap: Tap) -> NewGame:
+    if tap.text(1):
+        return game_after(tap.text(0), service.pool.enabled)
+    return NewGame(tap.text(0), offered_by=tap.game)
+
+
+WAYS_ON: dict[Action, Callable[[Service, Actor, Tap], Awaitable[Board | NewGame]]] = {
+    Action.AGAIN: lambda service, actor, tap: service.lobby.same_again(actor, tap.game),
+    Action.START: _start,
+    Action.RESUME: lambda service, actor, tap: service.lobby.resume(actor),
+    Action.DAILY: _daily,
+    Action.PUZZLE: lambda service, actor, tap: service.puzzles.open(actor, tap.text(0) == "daily"),
+    Action.LEARN: lambda service, actor, tap: service.lessons.open(actor, tap.text(0), int(tap.text(1) or 1)),
+}
+"""The buttons that lead to another game: its board, or the game to start. The live table offers these."""

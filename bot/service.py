@@ -22,6 +22,7 @@ from bot.features.servers.service import Servers
 from bot.features.settings.languages import ChosenLanguages
 from bot.features.settings.service import Preferences
 from bot.features.stats.service import Stats
+from bot.features.table.service import TableSessions
 from bot.features.together.service import Together
 from bot.modes import MODES
 from bot.workers.pool import SolverPool
@@ -50,6 +51,7 @@ class Service:
         self.languages = ChosenLanguages(core.database)
         self.reminders = Reminders(core)
         self.servers = Servers(core)
+        self.table_sessions = TableSessions(core)
 
     @classmethod
     async def start(cls, database: Database, pool: SolverPool, daily_seed: str | None, clock: Clock) -> Self:

@@ -52,7 +52,8 @@ async def run_checks() -> AsyncIterator[tuple[str, Finding]]:
         yield "settings", Finding(Grade.FAIL, str(problem))
         yield "the rest", Finding(Grade.SKIP, "Mend the settings, and run this again.")
         return
-    checks = {"settings": _settings, "token": _token, "database": _database, "font": _font, "solver": _solver}
+    checks = {"settings": _settings, "token": _token, "database": _database, "font": _font}
+    checks |= {"table": _table, "solver": _solver}
     for subject, check in checks.items():
         try:
             async for finding in check(settings):
@@ -114,6 +115,16 @@ async def _font(_: Settings) -> Findings:
         yield Finding(Grade.FAIL, f"The font in render/fonts won't load ({cause_of(error)}). {_REINSTALL}")
     else:
         yield Finding(Grade.OK, f"Drew a board ({len(picture) // 1000} KB).")
+
+
+async def _table(settings: Settings) -> Findings:
+    if settings.table_url is None:
+        yield Finding(Grade.SKIP, "TABLE_URL isn't set, so the live table is off.")
+        return
+    from bot.table.checkup import examine_table
+
+    is_up, text = await examine_table(settings)
+    yield Finding(Grade.OK if is_up else Grade.WARN, text)
 
 
 async def _solver(settings: Settings) -> Findings:

@@ -25,7 +25,7 @@ def preview(
 ) -> None:
     """See the bot in a browser, with no Discord account."""
     from bot import logs
-    from bot.preview.running import listen, run_preview
+    from bot.preview.running import listen, run_preview, table_port
 
     def ready(address: str) -> None:
         typer.echo(address)
@@ -35,16 +35,17 @@ def preview(
 
     home = folder or user_data_path("spiderbot", appauthor=False) / "preview"
     with one_line_errors(), listen(port) as listener:
-        settings = _settings(home)
+        settings = _settings(home, table_port(listener))
         logs.configure(settings.log_level, settings.log_format, [])
         asyncio.run(run_preview(settings, home, listener, ready))
 
 
-def _settings(home: Path) -> Settings:
+def _settings(home: Path, table_port: int) -> Settings:
     try:
         home.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise SettingsProblem(f"Can't make {home}: {error.strerror}. Give another with --folder.") from None
     inherited = {name: value for name in _INHERITED if (value := os.environ.get(name))}
     own = {"LOG_LEVEL": "warning", "DATABASE_URL": f"sqlite:///{home.resolve() / 'preview.db'}"}
+    own |= {"TABLE_URL": f"http://127.0.0.1:{table_port}", "TABLE_PORT": str(table_port)}
     return settings_from(own, inherited)

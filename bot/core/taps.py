@@ -15,6 +15,7 @@ from patience.state import Move, Swap
 
 ANYONE = 0
 AGREED = "agreed"
+SIGN_OUT = "out"
 _ON_A_QUESTION = "q"
 _NUMBER = "(0|[1-9][0-9]{0,18})"
 _ID = re.compile(rf"s1:([a-z]{{1,12}}):{_NUMBER}:{_NUMBER}:{_NUMBER}((?::[a-z0-9]{{0,19}}){{0,6}})")
@@ -66,6 +67,7 @@ class Action(StrEnum):
     REMINDER = "reminder"
     TOGETHER = "together"
     AGREE = "agree"
+    TABLE = "table"
     JOIN = "join"
     STANDINGS = "standings"
     CLOSE = "close"

@@ -6,6 +6,7 @@ import discord
 import structlog
 from discord import app_commands
 
+from bot.core.limits import Limits
 from bot.core.taps import ANYONE, Action, read_tap
 from bot.discord.call import Call
 from bot.discord.dispatch import Dispatcher
@@ -33,7 +34,7 @@ discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 
 
 class SpiderClient(TrustingTheSystem, IndependentShards):
-    def __init__(self, service: Service, settings: Settings, metrics: Metrics) -> None:
+    def __init__(self, service: Service, settings: Settings, metrics: Metrics, limits: Limits) -> None:
         ids, count = settings.shard_ids, settings.shard_count
         super().__init__(
             intents=discord.Intents(guilds=True),
@@ -45,7 +46,7 @@ class SpiderClient(TrustingTheSystem, IndependentShards):
             http_trace=paced_requests(share=len(ids) / count if ids and count else 1),
         )
         self.service, self._logins = service, Logins()
-        self.dispatcher = Dispatcher(service, settings.actions_per_second, metrics)
+        self.dispatcher = Dispatcher(service, limits, metrics)
         self.poster = Poster(self, service, self.dispatcher.painter)
         self.race_posts = RacePosts(self, service, self.dispatcher.painter)
         self.tree = app_commands.CommandTree(

@@ -34,12 +34,8 @@ Handler = Callable[[Call], Awaitable[None]]
 
 
 class Dispatcher:
-    def __init__(self, service: Service, actions_per_second: float, metrics: Metrics) -> None:
-        self.painter, self.limits, self.uploads = (
-            Painter(),
-            Limits(actions_per_second, service.clock),
-            Uploads(),
-        )
+    def __init__(self, service: Service, limits: Limits, metrics: Metrics) -> None:
+        self.painter, self.limits, self.uploads = Painter(), limits, Uploads()
         self._service, self._metrics, self._live = service, metrics, LiveBoards()
         self._edits = Edits()
         self._answering: set[asyncio.Task[Any] | None] = set()

@@ -16,6 +16,7 @@ from bot.features.reviews import replays as history
 from bot.features.servers import commands as server
 from bot.features.settings import commands as settings
 from bot.features.stats import commands as stats
+from bot.features.table import commands as table
 from bot.features.together import commands as together
 
 _FEATURES = (
@@ -25,6 +26,7 @@ _FEATURES = (
     races,
     together,
     puzzles,
+    table,
     stats,
     leaderboard,
     reminders,

@@ -18,6 +18,7 @@ from bot import upkeep
 from bot.claim import claim_database
 from bot.core.chores import repeat
 from bot.core.clock import Clock, utc_now
+from bot.core.limits import Limits
 from bot.discord.client import SpiderClient
 from bot.discord.gateway.logins import LONGEST_BACKOFF_SECONDS
 from bot.features.reminders.commands import send_reminders
@@ -25,6 +26,7 @@ from bot.features.servers.departures import watch_departures
 from bot.features.settings.languages import REFRESH_SECONDS
 from bot.monitoring import Metrics, serve_monitoring
 from bot.opening import open_service
+from bot.service import Service
 from bot.settings import Settings, SettingsProblem
 
 log = structlog.get_logger(__name__)
@@ -47,10 +49,14 @@ async def run_bot(settings: Settings, token: str, clock: Clock = utc_now) -> Non
         open_service(settings, clock) as service,
         upkeep.coach_loading(service),
     ):
-        metrics = Metrics()
-        bot = _Bot(partial(SpiderClient, service, settings, metrics))
+        metrics, limits = Metrics(), Limits(settings.actions_per_second, clock)
+        bot = _Bot(partial(SpiderClient, service, settings, metrics, limits))
         metrics.watch(lambda: bot.under_way, lambda: service.pool.waiting)
-        async with contextlib.aclosing(bot), serve_monitoring(settings, metrics, service, bot.is_connected):
+        async with (
+            contextlib.aclosing(bot),
+            serve_monitoring(settings, metrics, service, bot.is_connected),
+            _serve_table(settings, service, limits),
+        ):
             running, stopping = asyncio.create_task(bot.run(token)), asyncio.create_task(stop.wait())
             await asyncio.wait([running, stopping], return_when=asyncio.FIRST_COMPLETED)
             stopping.cancel()
@@ -65,6 +71,16 @@ async def run_bot(settings: Settings, token: str, clock: Clock = utc_now) -> Non
             await bot.client.dispatcher.drain(1)
     if not bot.under_way:
         last_resort.cancel()
+
+
+def _serve_table(
+    settings: Settings, service: Service, limits: Limits
+) -> contextlib.AbstractAsyncContextManager[object]:
+    if settings.table_url is None:
+        return contextlib.nullcontext()
+    from bot.table.server import serve_table  # imported late, as a web server takes megabytes
+
+    return serve_table(settings, service, limits)
 
 
 class _Bot:

@@ -34,6 +34,16 @@ def listen(port: int) -> socket.socket:
         ) from None
 
 
+def table_port(listener: socket.socket) -> int:
+    """The next port up if it is free, so that an open table finds the preview again after a restart."""
+    try:
+        probe = socket.create_server(("127.0.0.1", listener.getsockname()[1] + 1))
+    except (OSError, OverflowError):
+        probe = socket.create_server(("127.0.0.1", 0))
+    with probe:
+        return int(probe.getsockname()[1])
+
+
 async def run_preview(
     settings: Settings, folder: Path, listener: socket.socket, ready: Callable[[str], None]
 ) -> None:

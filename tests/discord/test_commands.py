@@ -24,7 +24,7 @@ OPTIONS = {
     name: []
     for name in (
         *("deal", "hint", "board", "restart", "resign", "finish", "resume"),
-        *("review", "replay", "help", "settings", "server", "forget", "learn"),
+        *("review", "replay", "help", "settings", "server", "forget", "learn", "table"),
     )
 }
 

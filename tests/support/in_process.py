@@ -6,6 +6,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 
 from bot.core.board import Actor
+from bot.core.limits import Limits
 from bot.discord.client import SpiderClient
 from bot.monitoring import Metrics
 from bot.preview.standin.protocol import TOKEN
@@ -74,7 +75,7 @@ class Bot:
 
     @asynccontextmanager
     async def _logged_in(self):
-        client = SpiderClient(self.service, Settings(actions_per_second=0), Metrics())
+        client = SpiderClient(self.service, Settings(), Metrics(), Limits(0, self.clock))
         client._connection.guild_ready_timeout = 0
         handle = client.dispatcher.handle
 

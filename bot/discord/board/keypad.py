@@ -15,7 +15,7 @@ from bot.discord.board.widths import evened_out, packed, rows_that_fit
 from bot.discord.replies.reply import MAX_ROWS, Row
 from patience.advice.effects import Offer
 from patience.advice.offers import table_order
-from patience.messages import Language, msg
+from patience.messages import Language, msg, msg_in
 from patience.state import DEAL, Move
 
 MOST_IN_A_ROW = 3
@@ -31,9 +31,11 @@ class Screen(NamedTuple):
 
 
 class Keypad:
-    def __init__(self, board: Board, language: Language) -> None:
+    def __init__(self, board: Board, language: Language, has_table: bool = False) -> None:
         """The language decides how many buttons fit."""
         self._board, self._language = board, language
+        label = msg_in("the live table; 6 letters at most", "Table")
+        self._to_table = [Button(label, board.tap(Action.TABLE))] if has_table else []
 
     def screen(self, tap: Tap | None = None) -> Screen:
         """What the board shows, after `tap` if that was one which only opens another screen."""
@@ -61,6 +63,8 @@ class Keypad:
         if board.hint and board.hint != DEAL and board.hint not in wanted:
             wanted.append(board.hint)
         moves = self._that_fit(wanted, others)
+        if self._fit(moves, [*others, *self._to_table]):  # no move gives way to it; Choose has it too
+            others += self._to_table
         return moves if live else _disabled(moves), others
 
     def _that_fit(self, offers: list[Offer], others: list[Button]) -> list[Button]:
@@ -104,6 +108,7 @@ class Keypad:
         """One page of a list. More… leads to the next, and from the last back to the first."""
         staying = [
             self._cancel(),
+            *(self._to_table if opener.action is Action.CHOOSE else ()),
             *(each for each in self._controls.extras if each.tap.action is Action.LEARN),
         ]
         if self._fit(buttons, staying):

@@ -27,7 +27,7 @@ async def board_reply(
     """`tap` is the button that was tapped on this board's own message, if one was."""
     shared = board.saved.kind.anyone_plays
     language = call.responder.readers.language(shared)
-    screen = Keypad(board, language).screen(tap)
+    screen = Keypad(board, language, has_table=bool(call.service.table_sessions.url)).screen(tap)
     scene = replace(board.scene, chosen=screen.chosen)
     keeps = may_keep_picture and _is_shown(call, scene, language)
     picture = None if keeps or board.player.text_only else await _picture(call, board, scene, language)

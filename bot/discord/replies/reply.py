@@ -39,7 +39,12 @@ class RoleMenu(NamedTuple):
     chosen: Sequence[int]
 
 
-Control: TypeAlias = Button | Menu | ChannelMenu | RoleMenu
+class Link(NamedTuple):
+    label: str
+    url: str
+
+
+Control: TypeAlias = Button | Link | Menu | ChannelMenu | RoleMenu
 Row: TypeAlias = Sequence[Control]
 
 
@@ -113,7 +118,9 @@ def _view(rows: Sequence[Row], language: Language) -> discord.ui.View:
     view = discord.ui.View(timeout=None)
     for number, row in enumerate(filter(None, rows)):
         for part in row:
-            item = _button(part, language.say) if isinstance(part, Button) else _menu(part, language.say)
+            item = (
+                _button(part, language.say) if isinstance(part, Button | Link) else _menu(part, language.say)
+            )
             item.row = number
             view.add_item(item)
     # discord.py keeps no stopped view in memory. Taps are routed by their ids, in `client.on_interaction`.
@@ -121,7 +128,9 @@ def _view(rows: Sequence[Row], language: Language) -> discord.ui.View:
     return view
 
 
-def _button(button: Button, say: Callable[[str], str]) -> discord.ui.Item[Any]:
+def _button(button: Button | Link, say: Callable[[str], str]) -> discord.ui.Item[Any]:
+    if isinstance(button, Link):
+        return discord.ui.Button(label=say(button.label), url=button.url)
     label, tap, colour, enabled = button
     return discord.ui.Button(
         label=say(label), custom_id=str(tap), style=_STYLES[colour], disabled=not enabled

@@ -5,7 +5,7 @@ from bot.core.taps import Action, Tap
 from bot.discord.board.showing import send_board, update_board
 from bot.discord.call import Call, TapHandler
 from bot.discord.dispatch import slash
-from bot.features.lessons.service import lesson_for
+from bot.features.lessons.service import game_after
 from bot.features.play.new_games import start
 from patience.games import DEFAULT_GAME
 from patience.lessons import lessons
@@ -28,12 +28,8 @@ async def _open(call: Call, tap: Tap) -> None:
 
 async def _start(call: Call, tap: Tap) -> None:
     key = tap.text(0) or call.value
-    if not tap.text(1):
-        await start(call, NewGame(key, offered_by=tap.game))
-    elif call.service.pool.enabled:
-        await start(call, NewGame(key, winnable=True))
-    else:
-        await start(call, NewGame(key, deal=lesson_for(key).winnable_deal))
+    wanted = game_after(key, call.service.pool.enabled) if tap.text(1) else NewGame(key, offered_by=tap.game)
+    await start(call, wanted)
 
 
 COMMANDS = [learn]

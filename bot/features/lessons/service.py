@@ -6,6 +6,7 @@ from bot.core import Core
 from bot.core.beginnings import begin_game, game_for
 from bot.core.board import Actor, Board
 from bot.core.current import enter_game
+from bot.core.lobby import NewGame
 from data.errors import UnreadableGame
 from data.queries import games
 from data.records import Origin
@@ -18,6 +19,11 @@ def lesson_for(key: str) -> Lesson:
     if (lesson := lessons().get(game_for(key).key)) is None:
         raise Refusal(msg("This game has no lesson. /help has its rules."))
     return lesson
+
+
+def game_after(key: str, has_solver: bool) -> NewGame:
+    """A deal that can be won, to follow a game's lesson."""
+    return NewGame(key, winnable=True) if has_solver else NewGame(key, deal=lesson_for(key).winnable_deal)
 
 
 class Lessons:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from bot.core.controls import Button, Colour, Menu, Option
-from bot.core.taps import Action, Tap, UnknownButton
+from bot.core.taps import SIGN_OUT, Action, Tap, UnknownButton
 from bot.discord.call import Call, TapHandler
 from bot.discord.dispatch import slash
 from bot.discord.locales import language_options, read_language
@@ -64,7 +64,7 @@ _SETTINGS = {
 @slash("settings", msg("Choose your deck, language and reminder, and who sees your boards"))
 async def settings(call: Call) -> None:
     await call.responder.send(
-        _panel(await call.service.preferences.get(call.actor.player), msg("**Your settings**"))
+        _panel(call, await call.service.preferences.get(call.actor.player), msg("**Your settings**"))
     )
 
 
@@ -75,7 +75,7 @@ async def forget(call: Call) -> None:
     await call.responder.send(question(text, yes, msg("Keep my data")))
 
 
-def _panel(player: Player, text: str) -> Reply:
+def _panel(call: Call, player: Player, text: str) -> Reply:
     rows: list[Row] = []
     for name, (title, field, choices) in _SETTINGS.items():
         now = getattr(player, field)
@@ -83,15 +83,17 @@ def _panel(player: Player, text: str) -> Reply:
             Option(label, value, stored == now, does) for value, (stored, label, does) in choices.items()
         ]
         rows.append([Menu(title, Tap(Action.SETTING, player.id).with_arguments(name), options)])
-    return Reply(
-        text, [*rows, [Button(msg("🌐 Language"), _language_tap(player)), reminder_button(player.id)]]
-    )
+    rows.append([Button(msg("🌐 Language"), _language_tap(player)), reminder_button(player.id)])
+    if call.service.table_sessions.url:
+        sign_out = Tap(Action.TABLE, player.id).with_arguments(SIGN_OUT)
+        rows.append([Button(msg("Sign out of the live table"), sign_out)])
+    return Reply(text, rows)
 
 
 async def _change(call: Call, tap: Tap) -> None:
     if tap.text(0) in ("", "taps"):  # back from another page, or a menu that is no longer there
         player = await call.service.preferences.get(call.actor.player)
-        await call.responder.update(_panel(player, msg("**Your settings**")))
+        await call.responder.update(_panel(call, player, msg("**Your settings**")))
         return
     if tap.text(0) == "language":
         await _choose_language(call)
@@ -104,7 +106,7 @@ async def _change(call: Call, tap: Tap) -> None:
         call.actor.player, lambda player: replace(player, **changed)
     )
     await call.responder.update(
-        _panel(player, msg("**Your settings** are saved. /board shows your game with them."))
+        _panel(call, player, msg("**Your settings** are saved. /board shows your game with them."))
     )
 
 
