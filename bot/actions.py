@@ -33,7 +33,9 @@ BOARD_ACTIONS: dict[Action, BoardAction] = {
     Action.CONFIRM: _confirm,
     Action.RESIGN: lambda service, actor, tap: service.play.resign(actor, tap.ref, tap.is_agreed),
     Action.HINT: lambda service, actor, tap: service.assist.hint(actor, tap.ref, tap.is_agreed),
-    Action.PLAN: lambda service, actor, tap: service.assist.play_plan(actor, tap.ref),
+    Action.PLAN: lambda service, actor, tap: service.assist.play_plan(
+        actor, tap.ref, tap.number(0) if tap.text(0) else None
+    ),
     Action.FINISH: lambda service, actor, tap: service.assist.finish(actor, tap.ref, tap.is_agreed),
     Action.SOLUTION: lambda service, actor, tap: service.puzzles.solution(actor, tap.ref),
     Action.AGREE: lambda service, actor, tap: service.together.agree(actor, tap.ref, tap.number(0)),

@@ -21,7 +21,7 @@ from render.frame import LABEL_HEIGHT, SHELF_LABEL_HEIGHT
 from render.highlights import Highlighter
 from render.layouts import layout_of
 from render.palette import palette_of
-from render.plans import draw_plan, room_for_plan
+from render.plans import draw_plan
 from render.scene import Deck, Scene
 from render.status_bar import draw_status_bar
 from render.themes import BRONZE, CREAM, THEMES, Theme, Tone
@@ -60,9 +60,9 @@ def theme_for(scene: Scene, deck: Deck) -> Theme:
 
 
 def arranged(scene: Scene, least_height: int = 0) -> Arrangement:
-    """With felt to spare for a plan's arrows, or for the picture of a win."""
+    """With felt to spare for the picture of a win."""
     won = scene.status is Status.WON and scene.game.piles_of(Kind.COLUMN)
-    return arrange(scene, least_height, WIN_HEIGHT - HEIGHT - LABEL_HEIGHT if won else room_for_plan(scene))
+    return arrange(scene, least_height, WIN_HEIGHT - HEIGHT - LABEL_HEIGHT if won else 0)
 
 
 def draw_board(scene: Scene, deck: Deck, least_height: int = 0) -> Image.Image:
@@ -75,8 +75,8 @@ def draw_board(scene: Scene, deck: Deck, least_height: int = 0) -> Image.Image:
     _draw_fanned_suits(canvas, theme, scene, arrangement)
     _draw_stock_count(canvas, theme, scene, arrangement)
     draw_status_bar(canvas, theme, scene)
-    draw_plan(canvas, theme, scene, arrangement)
     Highlighter(canvas, theme, scene, arrangement).draw()
+    draw_plan(canvas, theme, scene, arrangement)
     _draw_ending(canvas, theme, scene, arrangement)
     palette = palette_of(theme)
     canvas.putpalette(palette.lost if scene.status is Status.LOST else palette.playing)

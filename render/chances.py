@@ -38,7 +38,7 @@ def render_chances(report: Report, language: Language) -> bytes:
     for played, grade in enumerate(report.grades):
         if abs(grade.luck) >= STROKE_OF_LUCK:
             (_lucky_mark if grade.luck > 0 else _unlucky_mark)(pen, line[played + 1])
-    numbered = sorted(report.moments[:MOMENTS])
+    numbered = report.shown_moments
     for moment in report.moments[MOMENTS:]:
         if moment.cost >= COSTLY:
             _mistake_mark(pen, line[moment.played])

@@ -108,7 +108,9 @@ class Highlighter:
         start, end = self._middle(source), self._arrow_spot(target)
         arc = _arc(start, end, 0.2 if pointer is Pointer.MISTAKEN else 0.1, self.floor - 2 * BEAD_RADIUS)
         indexes, bead = list(self._indexes()), sprites.bead(self.theme, pointer)
-        has_own_arrow = pointer is Pointer.HINTED and self.scene.plan
+        has_own_arrow = (
+            pointer is Pointer.HINTED and self.scene.plan and self.scene.game.piles_of(Kind.COLUMN)
+        )
         for point in () if has_own_arrow else _evenly(arc[::-1], _BEAD_GAP):
             clear_of_ends = min(math.dist(point, start), math.dist(point, end)) > ARROW_RADIUS + BEAD_RADIUS
             if clear_of_ends and not any(_touches(point, box) for box in indexes):

@@ -1,80 +1,100 @@
-"""A whole plan, as numbered arrows in lanes below the columns, where they cover no card."""
+"""A plan's first steps, as numbered arrows in lanes below the columns. The picture keeps its size."""
 
-from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
-from patience.cards import Card
+from patience.advice.stages import MOST_STEPS
+from patience.advice.steps import Step, steps
 from patience.messages import msg
 from patience.places import Kind
-from patience.state import DEAL, Move
+from patience.state import DEAL, Swap
 from render import sprites
-from render.arrangement import Arrangement
+from render.arrangement import Arrangement, Spread
 from render.art.cards import FULL_STEP, HEIGHT, WIDTH
 from render.art.pointers import STEP_RADIUS
+from render.frame import BAR_HEIGHT
+from render.layouts import PITCH
 from render.scene import Scene
 from render.themes import HINT, Theme, Tone
 
-_LANE, _CLEARANCE = 42, 12
+_LANE, _CLEARANCE = 40, 10
 _HEAD, _SHAFT = 13, 3
 
 
 class Arrow(NamedTuple):
     number: int
-    move: Move
-    lane: int
-    card: Card | None
-    """The highest of those that move. None for a deal."""
+    step: Step
+    start: int
+    end: int
+    y: int
 
 
-def arrows(scene: Scene) -> Iterator[Arrow]:
-    """Each lies below every earlier one that it would cross, so a column is read from the top down."""
-    view, columns = scene.view, scene.game.piles_of(Kind.COLUMN)
-    lanes_used = dict.fromkeys(columns, 0)
-    for number, move in enumerate(scene.plan, 1):
-        span = columns if move == DEAL else range(min(move[:2]), max(move[:2]) + 1)
-        lane = max(lanes_used[column] for column in span)
-        lanes_used |= dict.fromkeys(span, lane + 1)
-        yield Arrow(number, move, lane, None if move == DEAL else view.piles[move.source].cards[-move.size])
-        if move != DEAL:
-            view, _ = scene.game.foresee(view, move)
-
-
-def room_for_plan(scene: Scene) -> int:
-    return _CLEARANCE + _LANE * (1 + max(arrow.lane for arrow in arrows(scene))) if scene.plan else 0
+def arrows(scene: Scene, arrangement: Arrangement) -> list[Arrow]:
+    """Each has a lane of its own, so that they read from the top down. A table without columns has none."""
+    piles, columns = arrangement.piles, scene.game.piles_of(Kind.COLUMN)
+    shown = list(islice(steps(scene.game, scene.view, scene.plan), MOST_STEPS if columns else 0))
+    if not shown:
+        return []
+    natural = max(piles[column].top[1] for column in columns) + HEIGHT + _CLEARANCE
+    # Short of felt, the lanes cover a tray that is only for show, then the lowest figures, never an index.
+    plays_from_tray = scene.game.piles_of(Kind.WASTE) or scene.game.piles_of(Kind.CELL)
+    foot, room = arrangement.height - BAR_HEIGHT, _LANE * len(shown)
+    below_indexes = natural - _CLEARANCE - HEIGHT + FULL_STEP + 2
+    top = min(natural, foot - room, max(below_indexes, arrangement.floor - room) if plays_from_tray else foot)
+    return [
+        Arrow(number, step, *_span(step, arrangement), top + _LANE * number - _LANE // 2)
+        for number, step in enumerate(shown, 1)
+    ]
 
 
 def draw_plan(canvas: Image.Image, theme: Theme, scene: Scene, arrangement: Arrangement) -> None:
-    if not scene.plan:
-        return
-    pen, first, piles = ImageDraw.Draw(canvas), _first_lane(scene, arrangement), arrangement.piles
-    placed = [(arrow, first + _LANE * arrow.lane) for arrow in arrows(scene)]
-    for arrow, y in placed:
-        for column in arrow.move[:2] if arrow.card is not None else ():
-            x, top = piles[column].top
-            guide = (x + WIDTH // 2 - 1, top + HEIGHT + _CLEARANCE // 2, x + WIDTH // 2 + 1, y)
-            pen.rectangle(guide, sprites.solid(theme, theme.chalk))
-    for arrow, y in placed:
-        if arrow.card is None:
-            end = canvas.width // 2 - WIDTH // 2
-            word = sprites.words(theme, scene.language.say(msg("Deal")), 30, HINT, theme.felt)
-            word.paste(canvas, end + STEP_RADIUS + 10, y - word.pixels.height // 2)
+    pen, placed = ImageDraw.Draw(canvas), arrows(scene, arrangement)
+    for arrow in placed:
+        for pile in arrow.step.action[:2] if arrow.step.action != DEAL else ():
+            _draw_guide(pen, sprites.solid(theme, theme.chalk), arrangement.piles[pile], arrow.y)
+    for number, (view, action, moves), start, end, y in placed:
+        if action == DEAL:
+            times = f" ×{len(moves)}" if moves[1:] else ""
+            word = sprites.words(theme, scene.language.say(msg("Deal")) + times, 30, HINT, theme.felt)
+            left, half = end + STEP_RADIUS + 10, _LANE // 2 - 2
+            pen.rectangle(
+                (end, y - half, left + word.pixels.width + 8, y + half), sprites.solid(theme, theme.felt)
+            )
+            word.paste(canvas, left, y - word.pixels.height // 2)
         else:
-            start, end = (piles[column].x + WIDTH // 2 for column in arrow.move[:2])
-            _draw_arrow(pen, sprites.solid(theme, HINT), start, end, y)
-            sprites.index(theme, arrow.card, Tone.HINTED, FULL_STEP).centre(canvas, start, y)
-        sprites.step_number(theme, arrow.number).centre(canvas, end, y)
+            way = 1 if end > start else -1
+            _draw_arrow(pen, sprites.solid(theme, HINT), start, end - way * STEP_RADIUS, y)
+            if isinstance(action, Swap):
+                _draw_arrow(pen, sprites.solid(theme, HINT), end, start + way * (WIDTH // 2), y)
+            card = view.piles[action.source].cards[-action.size]
+            frame = (start - WIDTH // 2, y - _LANE // 2 + 1, start + WIDTH // 2, y + _LANE // 2 - 1)
+            pen.rounded_rectangle(frame, 8, sprites.solid(theme, HINT))
+            sprites.index(theme, card, Tone.HINTED, FULL_STEP).centre(canvas, start, y)
+        sprites.step_number(theme, number).centre(canvas, end, y)
 
 
-def _draw_arrow(pen: ImageDraw.ImageDraw, ink: int, start: int, end: int, y: int) -> None:
-    way = 1 if end > start else -1
-    tip = end - way * STEP_RADIUS
-    neck = tip - way * (_HEAD + 4)
+def _span(step: Step, arrangement: Arrangement) -> tuple[int, int]:
+    """Where its arrow starts and ends. Between a column and a pile just below it, it starts to one side."""
+    middle = arrangement.layout.width // 2
+    if step.action == DEAL:
+        return middle - WIDTH, middle - WIDTH
+    start, end = (arrangement.piles[pile].top[0] + WIDTH // 2 for pile in step.action[:2])
+    if abs(end - start) < PITCH:
+        start = end + (PITCH if (start, middle) > (end, end) else -PITCH)
+    return start, end
+
+
+def _draw_guide(pen: ImageDraw.ImageDraw, ink: int, pile: Spread, y: int) -> None:
+    """A thin line from a pile to a lane."""
+    x, top = pile.top[0] + WIDTH // 2, pile.top[1]
+    upper, lower = (y, top) if pile.in_tray else (top + HEIGHT + _CLEARANCE // 2, y)
+    if upper < lower:
+        pen.rectangle((x - 1, upper, x + 1, lower), ink)
+
+
+def _draw_arrow(pen: ImageDraw.ImageDraw, ink: int, start: int, tip: int, y: int) -> None:
+    neck = tip - (_HEAD + 4 if tip > start else -_HEAD - 4)
     pen.rectangle((min(start, neck), y - _SHAFT, max(start, neck), y + _SHAFT), ink)
     pen.polygon([(tip, y), (neck, y - _HEAD), (neck, y + _HEAD)], ink)
-
-
-def _first_lane(scene: Scene, arrangement: Arrangement) -> int:
-    lowest = max(arrangement.piles[column].top[1] for column in scene.game.piles_of(Kind.COLUMN))
-    return lowest + HEIGHT + _CLEARANCE + _LANE // 2

@@ -1,8 +1,9 @@
 """All that a picture of the table is made from. It holds a View, so no hidden card is in it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
+from patience.advice.stages import Stage
 from patience.marks import Marks
 from patience.messages import ENGLISH, Language
 from patience.rules import Game
@@ -30,6 +31,10 @@ class Scene:
     language: Language = ENGLISH
     """Of the words in the picture."""
     plan: tuple[Move, ...] = ()
-    """Spider: the hint and the moves that follow it, drawn as numbered arrows."""
+    """The hint and the moves that follow it. Their first three steps are drawn as numbered arrows."""
     chosen: tuple[Move, ...] = ()
     """Moves of one pile that the player is choosing between. Their cards and targets are marked."""
+
+    def showing(self, stage: Stage) -> "Scene":
+        """With a stage of a plan that starts here. A single move needs no number."""
+        return replace(self, hint=stage.steps[0].lead, plan=stage.moves if stage.moves[1:] else ())

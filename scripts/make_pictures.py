@@ -7,6 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from patience.advice.hints import follow
+from patience.advice.stages import stages
 from patience.games import GAMES
 from patience.messages import ENGLISH
 from patience.session import replay
@@ -35,7 +36,7 @@ def spider_scenes() -> dict[str, Scene]:
         "mid-game": unhinted(turning),
         "choice": replace(choice, chosen=_longest_choice(choice)),
         "hint": far,
-        "plan": replace(planned, plan=tuple(s.hint for s in ahead)),
+        "plan": planned.showing(stages(planned.game, planned.view, [s.hint for s in ahead])[0]),
         "review": replace(far, mistake=other),
         "win": game[-1],
     }

@@ -10,7 +10,7 @@ from bot.cli.common import one_line_errors
 from bot.cli.searches import GameOption, PositionOption, starts_from
 from bot.textfiles import read_text
 from patience.advice.choices import resolve
-from patience.advice.grades import MOMENTS, Report, is_graded
+from patience.advice.grades import Report, is_graded
 from patience.errors import Refusal
 from patience.rules import Game
 from patience.session import MAX_ACTIONS
@@ -55,6 +55,8 @@ def _read_moves(game: Game, state: State, path: Path) -> tuple[list[View], list[
         for step in line.partition("#")[0].split(",")
         if step.strip()
     ]
+    if not steps:
+        raise Refusal(f"{path} has no move. Write one on each line, such as `3 7 1` or `deal`.")
     if len(steps) > MAX_ACTIONS:
         raise Refusal(f"{path}: a game has at most {MAX_ACTIONS:,} moves.")
     views, moves = [state.view], []
@@ -97,24 +99,30 @@ def _as_json(game: Game, report: Report) -> str:
 
 
 def _as_text(game: Game, views: list[View], report: Report) -> str:
-    from bot.core.words.plans import typed_steps
-    from bot.features.reviews import words as grades
+    from bot.core.words.plans import typed_stages
+    from bot.features.reviews import words
+    from bot.features.reviews.moment_words import moment_lines
+    from patience.advice.stages import stages
     from render.scene import Scene
     from render.text import board_text
 
     parts = [
         [
             f"Review: {game.title}",
-            grades.sparkline(report),
-            *grades.summary(report, game.status(views[-1]) is Status.WON),
-            grades.chart_text(report),
-            grades.JUDGED_FAIRLY,
+            words.sparkline(report),
+            *words.summary(report, game.status(views[-1]) is Status.WON, however_short=True),
+            words.chart_text(report),
+            words.JUDGED_FAIRLY,
         ]
     ]
-    for moment in sorted(report.moments[:MOMENTS]):
+    for moment in report.shown_moments:
         view = views[moment.played]
         table = board_text(Scene(game, view)).partition("\n")[2]
         parts.append(
-            [table, *grades.moment_lines(game, view, report, moment), typed_steps(game, moment.better)]
+            [
+                table,
+                *moment_lines(report, moment, report.ways(game, view, moment)),
+                typed_stages(game, stages(game, view, moment.better)),
+            ]
         )
     return "\n\n".join("\n".join(filter(None, lines)) for lines in parts).replace("**", "")

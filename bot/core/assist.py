@@ -10,15 +10,20 @@ from bot.core.current import show
 from bot.core.questions import asking
 from bot.core.taps import Action
 from bot.core.turns import Turn, require_moves, require_open, take_turn
+from bot.core.words.plans import plan_text
 from bot.workers import jobs
 from bot.workers.pool import SolverUnavailable
+from bot.workers.protocol import Job
 from data.records import SavedGame
 from patience.advice import Hint, Solution, Verdict
 from patience.advice.hints import follow, suggest
 from patience.errors import Refusal
 from patience.messages import joined, msg
 
-HINT_SECONDS = 1.0
+HINT_SECONDS = 60
+"""A hint takes milliseconds, so only a very long queue lasts this long."""
+LOADING_SECONDS, COMPILING_SECONDS = 10, 1
+"""For a coach that has never answered. Once it has missed the first, it is taken to be compiling."""
 FINISH_SECONDS = 10
 SIMPLE_HINT = msg("That's a simple hint, not the coach's.")
 
@@ -30,11 +35,17 @@ def _hint_costs_a_ranking(saved: SavedGame) -> bool:
 class Assist:
     def __init__(self, core: Core) -> None:
         self._core, self._pool = core, core.pool
+        self._is_ready: dict[str, bool] = {}
+        """For each coach that has been asked, whether it has ever answered."""
 
     async def hint(
-        self, actor: Actor, ref: Ref | None = None, agreed: bool = False, wait_seconds: float = HINT_SECONDS
+        self,
+        actor: Actor,
+        ref: Ref | None = None,
+        agreed: bool = False,
+        wait_seconds: float = LOADING_SECONDS,
     ) -> Board:
-        """Show the best move, or on asking again the next best. The coach has `wait_seconds` to answer."""
+        """Show the best move, or on asking again the next best. A coach has `wait_seconds` to load."""
         if (seen := await self._look(actor, ref)).outdated:
             return seen
         if not agreed and _hint_costs_a_ranking(seen.saved):
@@ -45,9 +56,9 @@ class Assist:
             return seen
         return await self._after_thinking(actor, seen, partial(_give_hint, hints, simple))
 
-    async def play_plan(self, actor: Actor, ref: Ref | None = None) -> Board:
-        """Play the last hint and the moves that follow it, as one step."""
-        return await take_turn(self._core, actor, ref, _play_plan)
+    async def play_plan(self, actor: Actor, ref: Ref | None = None, count: int | None = None) -> Board:
+        """Play the plan that is on show as one step. With a `count` of moves, the rest stays on show."""
+        return await take_turn(self._core, actor, ref, partial(_play_plan, count))
 
     async def finish(self, actor: Actor, ref: Ref | None = None, agreed: bool = False) -> Board:
         """Play out the game, or prove it lost. Unless that is trivial, it counts as a hint."""
@@ -95,15 +106,28 @@ class Assist:
     async def _advise(self, board: Board, wait_seconds: float) -> tuple[list[Hint], bool]:
         """The hints, and whether they are simple ones that stand in for this game's coach."""
         saved = board.saved
-        game, view, plan = saved.game, saved.session.view, saved.hint_memory.plan
+        game, view, plan = saved.game, saved.session.view, await board.mode.plan(self._core, saved)
         if answer := board.mode.answer(saved):
             return [Hint(answer, msg("does what is asked"), ())], False
         stock = seen_stock(saved)
         if game.coach:
             job = partial(jobs.advise, game.key, view, plan, stock=stock)
-            if (hints := await self._pool.hint(job, wait_seconds, saved.player_id)) is not None:
+            if (hints := await self._ask(game.coach, job, wait_seconds, saved.player_id)) is not None:
                 return hints, False
         return await asyncio.to_thread(suggest, game, view, plan, stock), bool(game.coach)
+
+    async def _ask(
+        self, coach: str, job: Job[list[Hint]], wait_seconds: float, player: int
+    ) -> list[Hint] | None:
+        """None only if the solver is off or this coach is still compiling. A busy one is waited for."""
+        seconds = {None: wait_seconds, False: COMPILING_SECONDS, True: HINT_SECONDS}[
+            self._is_ready.get(coach)
+        ]
+        hints = await self._pool.hint(job, seconds, player)
+        self._is_ready[coach] = hints is not None or self._is_ready.get(coach, False)
+        if hints is None and self._is_ready[coach] and self._pool.enabled:
+            raise Refusal(msg("The coach didn't answer, so no hint was counted. Ask again in a minute."))
+        return hints
 
 
 async def _give_hint(hints: list[Hint], simple: bool, turn: Turn) -> Board:
@@ -112,15 +136,19 @@ async def _give_hint(hints: list[Hint], simple: bool, turn: Turn) -> Board:
     move, reason, plan = hints[place]
     saved.hint_memory = memory._replace(hinted=(move, *plan), asked=memory.asked + 1)
     saved.session.hints += 1
-    said = {"move": saved.game.describe(saved.session.view, move), "reason": reason}
-    note = msg("Next best: {move} ({reason}).", **said) if place else msg("Hint: {move} ({reason}).", **said)
+    said = plan_text(saved.game, turn.board().stages, reason)
+    note = msg("Next best: {plan}.", plan=said) if place else msg("Hint: {plan}.", plan=said)
     return await turn.save(joined(" ", [note, SIMPLE_HINT]) if simple else note)
 
 
-async def _play_plan(turn: Turn) -> Board:
-    if not (plan := turn.board().plan):
-        raise Refusal(msg("There is no plan to play. In Spider, /hint shows one."))
-    turn.play(*plan)
+async def _play_plan(count: int | None, turn: Turn) -> Board:
+    plan, saved = turn.board().plan, turn.saved
+    if not plan[:count]:
+        raise Refusal(msg("There is no plan to play. /hint shows one."))
+    turn.play(*plan[:count])
+    if count and plan[count:]:
+        saved.hint_memory = saved.hint_memory._replace(hinted=saved.hint_memory.plan, asked=1)
+        return await turn.save()
     return await turn.save(msg("Played the plan as one step.") if len(plan) > 1 else "")
 
 

@@ -14,6 +14,8 @@ from patience.advice.dead_ends import is_dead_end
 from patience.advice.grades import is_graded
 from patience.advice.memory import Stock, remembered
 from patience.advice.offers import Offers
+from patience.advice.stages import Stage, stages
+from patience.advice.steps import Step
 from patience.cards import suit
 from patience.errors import Refusal
 from patience.messages import joined, listed, msg, plural
@@ -98,10 +100,22 @@ class Board:
         hinted = self.saved.hint_memory.hinted
         return hinted[0] if hinted and not self.saved.ending else None
 
+    @cached_property
+    def stages(self) -> list[Stage]:
+        """The hint with the moves that follow it."""
+        saved, hinted = self.saved, self.saved.hint_memory.hinted
+        return stages(saved.game, saved.session.view, hinted, seen_stock(saved)) if self.hint else []
+
+    @property
+    def hinted_step(self) -> Step | None:
+        """The hint as a whole step, which may be a carry or a swap."""
+        return self.stages[0].steps[0] if self.stages else None
+
     @property
     def plan(self) -> tuple[Move, ...]:
-        """In Spider, the hint with the moves that follow it."""
-        return self.saved.hint_memory.hinted if self.hint and is_graded(self.saved.game) else ()
+        """The single moves of the stages. Outside Spider, one move is no plan."""
+        moves = tuple(move for stage in self.stages for move in stage.moves)
+        return moves if moves[1:] or is_graded(self.saved.game) else ()
 
     @cached_property
     def scene(self) -> Scene:
@@ -111,10 +125,8 @@ class Board:
         status, moves = self.saved.status, session.here.moves
         if unplayed or self.mode.has_own_goal:  # a solved puzzle is no won game
             status = session.status
-        plan = self.plan if len(self.plan) > 1 else ()
-        return Scene(
-            session.game, session.view, status, session.score, moves, session.marks, self.hint, plan=plan
-        )
+        scene = Scene(session.game, session.view, status, session.score, moves, session.marks)
+        return scene.showing(self.stages[0]) if self.stages else scene
 
     @cached_property
     def offers(self) -> Offers:

@@ -38,7 +38,7 @@ class Mode:
         return None
 
     def reviewable_from(self, saved: SavedGame) -> datetime | None:
-        """The time before which it can't be reviewed, as a review knows the hidden cards."""
+        """The time before which nothing may show or play its hidden cards, as hindsight and practice do."""
         return None
 
     async def home_channel(self, core: Core, saved: SavedGame) -> int | None:
@@ -67,6 +67,10 @@ class Mode:
     def answer(self, saved: SavedGame) -> Move | None:
         """The move that a hint shows, where that isn't for the coach to say."""
         return None
+
+    async def plan(self, core: Core, saved: SavedGame) -> tuple[Move, ...]:
+        """The moves that the first hint goes on with, if they can be played."""
+        return saved.hint_memory.plan
 
     # Its board
 

@@ -38,12 +38,21 @@ def when_over(board: Board) -> list[Button]:
 def shortcuts(board: Board) -> list[Button]:
     """Buttons that play several steps: a hint's plan, a game that is as good as won, or a run of deals."""
     if board.plan:
-        return [Button(msg("Play plan"), board.tap(Action.PLAN), Colour.GREEN), *finishing(board)]
+        whole = Button(msg("Play plan"), board.tap(Action.PLAN), Colour.GREEN)
+        return [*stepping(board), whole] if board.stages[1:] else [whole, *finishing(board)]
     if finish := finishing(board):
         return finish
     if waits_for_a_card(board.saved.game, board.scene.view):
         return [Button(msg("Keep dealing"), board.tap(Action.KEEP_DEALING))]
     return []
+
+
+def stepping(board: Board) -> list[Button]:
+    """For a plan of several stages: play those arrows that the picture shows, and show the next."""
+    if len(board.stages) < 2:
+        return []
+    label = msg_in("a button that goes on to a plan's next stage", "Step")
+    return [Button(label, board.tap(Action.PLAN, len(board.stages[0].moves)), Colour.GREEN)]
 
 
 def finishing(board: Board) -> list[Button]:

@@ -29,9 +29,6 @@ T = TypeVar("T")
 LOCAL_PLAYER = Actor(0)
 """No Discord user has this id, and with no server its games count in no server's figures."""
 
-HINT_SECONDS = 6
-"""Long enough to load the coach, so that a script gets its hints too; not long enough to compile it."""
-
 _YES, _NO = (
     msg_in("typed words, parted by commas", "yes, y"),
     msg_in("typed words, parted by commas", "no, n"),
@@ -49,7 +46,7 @@ class Commands:
             "restart": lambda: play.restart(me),
             "resign": lambda: play.resign(me, agreed=not sys.stdin.isatty()),
             "resume": lambda: service.lobby.resume(me),
-            "hint": lambda: assist.hint(me, agreed=True, wait_seconds=HINT_SECONDS),
+            "hint": lambda: assist.hint(me, agreed=True),
             "plan": lambda: assist.play_plan(me),
             "finish": lambda: self._patiently(assist.finish(me, agreed=True)),
         }

@@ -6,13 +6,15 @@ from typing import Any, TypeAlias
 
 from bot.core.board import Actor
 from bot.core.lobby import GameInTheWay
-from bot.core.words.plans import typed_steps
-from bot.features.reviews import words as grades
+from bot.core.words.plans import typed_stages, typed_steps
+from bot.features.reviews import words as review_words
 from bot.features.reviews.hindsight_words import MAKES_IT_FINAL, heading, review_text
 from bot.features.reviews.history import PastGame
+from bot.features.reviews.moment_words import moment_lines
 from bot.service import Service
 from bot.terminal.screen import Screen
 from patience.advice.grades import MOMENTS, is_graded
+from patience.advice.stages import stages
 from patience.errors import Refusal
 from patience.messages import msg, percent, plural
 from patience.state import Status
@@ -24,13 +26,8 @@ _NUMBERS = [str(number) for number in range(1, MOMENTS + 1)]
 
 class Reviews:
     def __init__(self, service: Service, screen: Screen, me: Actor, ask: Ask, patiently: Patiently) -> None:
-        self._service, self._screen, self._me, self._ask, self._patiently = (
-            service,
-            screen,
-            me,
-            ask,
-            patiently,
-        )
+        self._service, self._screen, self._me = service, screen, me
+        self._ask, self._patiently = ask, patiently
 
     async def answer(self, words: list[str], agreed: bool = False) -> None:
         history, word = self._service.history, " ".join(words)
@@ -50,8 +47,12 @@ class Reviews:
     async def _overview(self, past: PastGame) -> None:
         fair = await self._patiently(self._service.grading.review(self._me, past, self._show_progress))
         won = past.board.saved.status is Status.WON
-        lines = [heading(past.board), grades.sparkline(fair.report), *grades.summary(fair.report, won)]
-        lines += [grades.chart_text(fair.report), grades.JUDGED_FAIRLY]
+        lines = [
+            heading(past.board),
+            review_words.sparkline(fair.report),
+            *review_words.summary(fair.report, won, however_short=True),
+        ]
+        lines += [review_words.chart_text(fair.report), review_words.JUDGED_FAIRLY]
         if count := len(fair.moments):
             lines.append(
                 plural(
@@ -60,7 +61,7 @@ class Reviews:
                     count,
                 )
             )
-        if not won:
+        if not (won or past.sealed_until):
             lines.append(msg("`review hindsight` peeks at the hidden cards, and `review win` lists its win."))
         self._screen.say(*lines)
 
@@ -76,11 +77,12 @@ class Reviews:
         moment = fair.moment(number)
         scene = fair.scene(moment)
         lines = [
-            *grades.moment_lines(scene.game, scene.view, fair.report, moment),
-            typed_steps(scene.game, moment.better),
+            *moment_lines(fair.report, moment, fair.ways(moment)),
+            typed_stages(scene.game, stages(scene.game, scene.view, moment.better)),
         ]
         self._screen.show_scene(scene, past.board.deck, *filter(None, lines))
-        self._ask(msg("Try again from here?"), try_again)
+        if not past.sealed_until:
+            self._ask(msg("Try again from here?"), try_again)
 
     async def _hindsight(self, past: PastGame) -> None:
         review = await self._patiently(self._service.history.end_and_review(self._me, past))

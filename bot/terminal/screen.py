@@ -12,7 +12,7 @@ from babel import default_locale
 from bot.core.board import Board
 from bot.core.words import boards as words
 from bot.core.words.help import rule_in_brief
-from bot.core.words.plans import typed_steps
+from bot.core.words.plans import typed_stages
 from bot.core.words.wins import win_lines
 from bot.languages import language_for
 from bot.terminal.table import table_lines, table_width
@@ -50,8 +50,8 @@ class Screen:
 
     def show(self, board: Board, with_title: bool = False) -> None:
         lines = words.remarks(board)
-        if steps := typed_steps(board.saved.game, board.plan):
-            lines.append(joined(" · ", [steps, msg("`plan` plays it.")]))
+        if steps := typed_stages(board.saved.game, board.stages):
+            lines.append(joined("\n", [steps, msg("`plan` plays it.")]))
         if self._real:
             lines += win_lines(board)
         if with_title and (title := words.title(board, not self._real)) != board.saved.game.title:

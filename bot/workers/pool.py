@@ -19,7 +19,6 @@ log = structlog.get_logger(__name__)
 
 QUEUE_PER_WORKER = 8
 """For each priority, so that a queue of reviews turns away no deal."""
-HINTS_PER_WORKER = 16
 COMPILE_SECONDS = 240
 """Allowed beyond a job's own time, for a first run that has to compile the solver."""
 KILL_ABOVE_BYTES = 900 * 2**20
@@ -109,13 +108,11 @@ class SolverPool:
         self._fill_seats()
 
     async def hint(self, job: Job[T], seconds: float, player: int | None = None) -> T | None:
-        """Run a short job at once, even during a search. None if there is no answer in time."""
+        """Run a short job ahead of any search, even a running one. None if it fails, or takes too long."""
         async with self._hinting.turn(player):
             if self._closed or not self.enabled:
                 return None
             seat = min(self._seats, key=lambda seat: seat.process.load if seat.process else 0)
-            if seat.process and seat.process.load >= HINTS_PER_WORKER:
-                return None
             return await self._at_once(seat, job, seconds, "hint failed in the solver")
 
     async def warm_up(self, job: Job[object]) -> None:

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from bot.workers.protocol import Expired, report
 from patience.advice import Budget, Solution, Verdict
-from patience.advice.grades import Report
+from patience.advice.grades import Moment, Report
 from patience.advice.review import Hindsight, look_back
 from patience.games import GAMES
 from patience.session import replay
 from patience.solver import dispatch
-from patience.state import Move, State
+from patience.state import Move, State, View
 
 
 class _OutOfTime(Exception):
@@ -32,6 +32,14 @@ def grade(key: str, start: State, moves: Sequence[Move], expired: Expired) -> Re
         return coach.grade(game, [state.view for state in replay(game, start, moves)], moves, progress)
     except _OutOfTime:
         return None
+
+
+def second_try(
+    key: str, view: View, review: Report, moment: Moment, chosen: tuple[Move, ...], _expired: Expired
+) -> Moment:
+    from patience.solver.coach.second_tries import judged
+
+    return judged(GAMES[key], view, review, moment, chosen)
 
 
 def hindsight(key: str, start: State, moves: Sequence[Move], expired: Expired) -> tuple[Hindsight, bool]:

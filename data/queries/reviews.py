@@ -1,26 +1,38 @@
 """Reviews, stored so that each is worked out once. They go with their game."""
 
 import json
-from typing import NamedTuple
+from collections import defaultdict
+from typing import Any, NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import insert, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data.codec import decode_moves, encode_moves
 from data.database import upsert
+from data.kinds import Figures, counting_in
 from data.records import SavedGame
-from data.schema import games, reviews
-from patience.advice.grades import Grade, Habit, Moment, Report
+from data.schema import games, reviews, second_tries
+from patience.advice.claims import Claim, Measure
+from patience.advice.grades import FEWEST_DECISIONS, Grade, Habit, Moment, Report
 from patience.advice.review import Finding, Hindsight
 from patience.rules import Game
 
-HABITS = (Habit.EARLY_DEAL, Habit.WASTED_SPACE, Habit.OUT_OF_SUIT)
-"""Each is a column, which holds what it cost in thousandths of a win."""
+_SERVER_FIGURES = Figures.SERVER_RECORD | Figures.DAILY_RANKING | Figures.RACES
+"""The kinds of game whose cards the player can't have met before, as they can in practice."""
 
 
 class Reviewed(NamedTuple):
     accuracy: float
     costs: dict[Habit, float]
+    """Of the habits that showed in the game."""
+
+
+class Tried(NamedTuple):
+    """What a second try repeats."""
+
+    game_id: int
+    moment: int
+    """Counted from 1."""
 
 
 async def report(connection: AsyncConnection, saved: SavedGame) -> Report | None:
@@ -39,9 +51,8 @@ async def hindsight(connection: AsyncConnection, saved: SavedGame) -> Hindsight 
 
 
 async def save_report(connection: AsyncConnection, saved: SavedGame, report: Report) -> None:
-    costs = {habit.value: round(1000 * report.cost_of(habit)) for habit in HABITS}
-    text = _write_report(saved.game, report)
-    await _put(connection, saved, {"report": text, "accuracy": round(10 * report.accuracy), **costs})
+    accuracy = round(10 * report.accuracy) if report.has_accuracy else None
+    await _put(connection, saved, {"report": _write_report(saved.game, report), "accuracy": accuracy})
 
 
 async def save_hindsight(connection: AsyncConnection, saved: SavedGame, found: Hindsight) -> None:
@@ -52,20 +63,42 @@ async def save_hindsight(connection: AsyncConnection, saved: SavedGame, found: H
 async def latest(
     connection: AsyncConnection, player_id: int, guild_id: int | None, key: str | None, limit: int
 ) -> list[Reviewed]:
-    """A player's last graded games, oldest first: with a server or a key, only those."""
+    """A player's last games that have an accuracy, oldest first: with a server or a key, only those."""
+    in_server = games.c.guild_id == guild_id, games.c.origin.in_(counting_in(_SERVER_FIGURES))
     query = (
-        select(reviews.c.accuracy, *(reviews.c[habit.value] for habit in HABITS))
+        select(reviews.c.report)
         .join_from(games, reviews)
         .where(games.c.player_id == player_id, reviews.c.accuracy.is_not(None))
-        .where(*([games.c.guild_id == guild_id] if guild_id else []))
+        .where(*(in_server if guild_id else ()))
         .where(*([games.c.game_key == key] if key else []))
         .order_by(games.c.ended_at.desc(), games.c.id.desc())
         .limit(limit)
     )
-    return [
-        Reviewed(tenths / 10, {habit: cost / 1000 for habit, cost in zip(HABITS, costs, strict=True)})
-        for tenths, *costs in reversed((await connection.execute(query)).all())
-    ]
+    found = map(_read_figures, reversed((await connection.scalars(query)).all()))
+    return [each for each in found if each]
+
+
+async def add_second_try(connection: AsyncConnection, game_id: int, tried: Tried) -> None:
+    await connection.execute(
+        insert(second_tries).values(game_id=game_id, reviewed_id=tried.game_id, moment=tried.moment)
+    )
+
+
+async def tried_in(connection: AsyncConnection, game_id: int) -> Tried | None:
+    query = select(second_tries.c.reviewed_id, second_tries.c.moment).where(second_tries.c.game_id == game_id)
+    return next((Tried(*row) for row in await connection.execute(query)), None)
+
+
+async def moment_tried(connection: AsyncConnection, second_try: SavedGame) -> tuple[Report, Moment] | None:
+    query = (
+        select(reviews.c.report, second_tries.c.moment)
+        .join_from(second_tries, reviews, reviews.c.game_id == second_tries.c.reviewed_id)
+        .where(second_tries.c.game_id == second_try.id)
+    )
+    if not (row := (await connection.execute(query)).first()):
+        return None
+    found = _read_report(second_try.game, row.report)
+    return found, found.shown_moments[row.moment - 1]
 
 
 async def _put(connection: AsyncConnection, saved: SavedGame, values: dict[str, object]) -> None:
@@ -79,19 +112,51 @@ def _write_report(game: Game, report: Report) -> str:
         [encode_moves(game, (g.move, g.best)), *(round(x, 4) or 0 for x in (g.chance, g.cost, g.luck))]
         for g in report.grades
     ]
-    moments = [moment._replace(better=encode_moves(game, moment.better)) for moment in report.moments]  # type: ignore[arg-type]
-    return json.dumps([grades, moments, report.accuracy, report.last_chance], separators=(",", ":"))
+    moments = [
+        [at, until, cost, encode_moves(game, better), habit, encode_moves(game, rest), reasons]
+        for at, until, cost, better, habit, rest, reasons in report.moments
+    ]
+    fields = [grades, moments, report.accuracy, report.last_chance, report.decisions]
+    return json.dumps(fields, separators=(",", ":"))
+
+
+def _fields(text: str) -> list[Any]:
+    """A report stored with no count of decisions and no reasons gets its new cards counted, and no habits."""
+    fields: list[Any] = json.loads(text)
+    if len(fields) == 4:
+        grades, moments, *_ = fields
+        fields[1] = [[*moment[:4], Habit.OTHER, "", []] for moment in moments]
+        fields.append(sum(bool(luck) for *_, luck in grades))
+    return fields
 
 
 def _read_report(game: Game, text: str) -> Report:
-    grades, moments, accuracy, last_chance = json.loads(text)
+    grades, moments, *figures = _fields(text)
     pairs = [(decode_moves(game, moves), chance, cost, luck) for moves, chance, cost, luck in grades]
     return Report(
         tuple(Grade(move, chance, best, cost, luck) for (move, best), chance, cost, luck in pairs),
         tuple(
-            Moment(at, until, cost, decode_moves(game, line), Habit(habit))
-            for at, until, cost, line, habit in moments
+            Moment(
+                at,
+                until,
+                cost,
+                decode_moves(game, better),
+                Habit(habit),
+                decode_moves(game, rest),
+                tuple(
+                    Claim(Measure(name), ours, theirs, tuple(ranks)) for name, ours, theirs, ranks in reasons
+                ),
+            )
+            for at, until, cost, better, habit, rest, reasons in moments
         ),
-        accuracy,
-        last_chance,
+        *figures,
     )
+
+
+def _read_figures(text: str) -> Reviewed | None:
+    """It decodes no move, since /stats reads many reports."""
+    _, moments, accuracy, _, decisions = _fields(text)
+    costs: dict[Habit, float] = defaultdict(float)
+    for _, _, cost, _, habit, *_ in moments:
+        costs[Habit(habit)] += cost
+    return Reviewed(accuracy, dict(costs)) if decisions >= FEWEST_DECISIONS else None

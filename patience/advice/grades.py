@@ -6,6 +6,8 @@ from enum import StrEnum
 from statistics import fmean
 from typing import NamedTuple
 
+from patience.advice.claims import Claim
+from patience.advice.ways import Ways
 from patience.rules import Game
 from patience.state import Move, View
 
@@ -15,6 +17,8 @@ AS_GOOD = SLIP / 2
 """A second try that costs less than this is as good as the coach's way."""
 STROKE_OF_LUCK = 0.08
 MOMENTS = 3
+FEWEST_DECISIONS = 10
+"""With fewer, an accuracy says little about the player."""
 _STRICTNESS, _WORST_GAP = 4.0, 1.5
 _LEAST_WEIGHT = 0.02
 
@@ -31,11 +35,16 @@ def reveals(views: Sequence[View]) -> list[int]:
 
 
 class Habit(StrEnum):
-    """What kind of error a choice was. Stored by these values."""
+    """What kind of error a choice was, by its reasons. Stored by these values."""
 
     EARLY_DEAL = "early_deal"
     WASTED_SPACE = "wasted_space"
     OUT_OF_SUIT = "out_of_suit"
+    OUT_OF_ORDER = "out_of_order"
+    FAR_FROM_A_SPACE = "far_from_a_space"
+    FEW_PLACES = "few_places"
+    FEW_TURNS = "few_turns"
+    MISSED_RUN = "missed_run"
     OTHER = "other"
 
 
@@ -60,6 +69,10 @@ class Moment(NamedTuple):
     cost: float
     better: tuple[Move, ...]
     habit: Habit
+    rest: tuple[Move, ...] = ()
+    """If the game stopped short of a new card, how the coach would have gone on."""
+    reasons: tuple[Claim, ...] = ()
+    """Empty if no measure explains it."""
 
 
 class Report(NamedTuple):
@@ -69,6 +82,16 @@ class Report(NamedTuple):
     accuracy: float
     """From 0 to 100."""
     last_chance: float
+    decisions: int = 0
+
+    @property
+    def has_accuracy(self) -> bool:
+        return self.decisions >= FEWEST_DECISIONS
+
+    @property
+    def shown_moments(self) -> list[Moment]:
+        """The costliest few, in the order in which they were played."""
+        return sorted(self.moments[:MOMENTS])
 
     @property
     def luck(self) -> float:
@@ -82,6 +105,11 @@ class Report(NamedTuple):
     def chances(self) -> list[float]:
         """The chance of a win before each move, and after the last."""
         return [*(grade.chance for grade in self.grades), self.last_chance]
+
+    def ways(self, game: Game, view: View, moment: Moment) -> Ways:
+        """`view` is the position in which the choice was made."""
+        played = tuple(grade.move for grade in self.grades[moment.played : moment.until])
+        return Ways.of(game, view, played + moment.rest, moment.better)
 
     def cost_of(self, habit: Habit) -> float:
         return math.fsum(moment.cost for moment in self.moments if moment.habit is habit)

@@ -60,8 +60,10 @@ def test_a_position_is_reviewed_too(review, tmp_path):
         ("deal", ["--deal", "1-2"], "one number"),
         ("deal", ["--deal", 1, "--game", "golf"], "Only Spider"),
         ("deal", [], "--deal"),
+        ("", ["--deal", 1], "has no move"),
+        ("# only a remark\n\n", ["--deal", 1, "--json"], "has no move"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_bad_input_is_refused_with_its_cause(review, moves, arguments, cause):
     done = review(moves, *arguments)

@@ -118,7 +118,7 @@ async def test_a_hint_stays_in_words_until_it_is_played(ann):
     await ann.slash("new", deal=1)
     move = (await ann.tap("Hint")).text.splitlines()[1].partition(" (")[0]
     for seen in (await ann.tap("Cancel", await ann.tap("Choose")), await ann.slash("board")):
-        assert f"\n{move}." in seen.text
+        assert f"\n{move} (" in seen.text
     assert "Hint" not in (await ann.tap("Deal")).text
 
 

@@ -12,6 +12,7 @@ from bot.core.board import Actor
 from bot.discord.replies import responder
 from bot.discord.replies.painter import MAX_SLOW_PICTURES, Painter
 from bot.workers.errands import Priority
+from bot.workers.pool import SolverPool
 from tests.loopback.fake_discord import until
 from tests.support import pool_jobs
 from tests.support.clock import Clock
@@ -138,5 +139,6 @@ async def test_only_a_hint_that_stands_in_for_the_coach_is_called_simple(bot, an
     monkeypatch.setattr(bot.service.assist, "hint", partial(bot.service.assist.hint, wait_seconds=200))
     await ann.slash("new", deal=1)
     assert "simple" not in (await ann.slash("hint")).text
-    await pool.close()
+    bot._pool = SolverPool(0)
+    await bot.restart()
     assert "That's a simple hint" in (await ann.slash("hint")).text

@@ -1,56 +1,45 @@
 import random
 from dataclasses import replace
 from io import BytesIO
-from itertools import combinations
 
 import pytest
-from PIL import Image, ImageChops
+from PIL import Image
 
 from patience.advice.grades import Grade, Habit, Moment, Report
+from patience.games import GAMES
 from patience.messages import ENGLISH
+from patience.places import Kind
 from patience.state import DEAL, Move
-from patience.text.positions import read_position
 from render.arrangement import arrange
-from render.art.cards import HEIGHT
-from render.board import arranged, draw_board
+from render.art.cards import FULL_STEP
+from render.board import draw_board
 from render.chances import render_chances
 from render.plans import arrows
 from render.scene import Deck, Scene
-from tests.support.tables import MIXED_PILE
 
 
-def planned(length):
-    game, state = read_position(MIXED_PILE)
-    dice, view, plan = random.Random(length), state.view, []
-    while len(plan) < length:
-        move = dice.choice([move for move in game.moves(view) if move != DEAL and move.source != 9])
-        view, _ = game.foresee(view, move)
-        plan.append(move)
-    return Scene(game, state.view, plan=(*plan, DEAL))
+def planned(key, number, played):
+    """Random moves from a position on the way through a random game."""
+    game, dice = GAMES[key], random.Random(played)
+    states, moves = [game.numbered(number)], []
+    while len(moves) < played + 8 and (legal := game.moves(states[-1].view)):
+        moves.append(dice.choice(legal))
+        states.append(game.apply(states[-1], moves[-1]))
+    played = min(played, len(moves) - 1)
+    return Scene(game, states[played].view, plan=tuple(moves[played:]))
 
 
-@pytest.mark.parametrize("length", [1, 7, 60])
-def test_every_step_has_its_number_and_lies_below_the_earlier_ones_that_it_crosses(length):
-    drawn = list(arrows(planned(length)))
-    assert [arrow.number for arrow in drawn] == list(range(1, length + 2))
-    for one, later in combinations(drawn, 2):
-        apart = max(one.move[:2]) < min(later.move[:2]) or max(later.move[:2]) < min(one.move[:2])
-        assert later.lane > one.lane or (apart and later.move != DEAL)
-
-
-@pytest.mark.parametrize("length", [1, 7, 60])
-def test_a_plan_covers_no_card_and_its_last_step_is_in_the_picture(length):
-    scene = planned(length)
+@pytest.mark.parametrize("key", ["spider4", "klondike1", "freecell", "golf"])
+@pytest.mark.parametrize("played", [0, 9, 20, 35, 60])
+def test_a_plan_is_at_most_three_arrows_that_cover_no_columns_index_and_enlarge_nothing(key, played):
+    scene = planned(key, 1, played)
     whole, bare = (draw_board(each, Deck.CLASSIC) for each in (scene, replace(scene, plan=())))
-    for pile in arrange(scene).piles[:10]:
-        for x, y, look in pile.cards:
-            card = (x + 6, y + 6, x + 68, y + max(7, min(look.shows, HEIGHT - 6)))
-            assert whole.crop(card).tobytes() == bare.crop(card).tobytes()
-    before = draw_board(replace(scene, plan=scene.plan[:-1]), Deck.CLASSIC)
-    if before.size == whole.size:
-        assert ImageChops.difference(whole, before).getbbox()[3] <= arranged(scene).floor
-    else:
-        assert whole.height > before.height
+    assert whole.size == bare.size and whole.tobytes() != bare.tobytes()
+    assert [arrow.number for arrow in arrows(scene, arrange(scene))] in ([1], [1, 2], [1, 2, 3])
+    for column in scene.game.piles_of(Kind.COLUMN):
+        for x, y, look in arrange(scene).piles[column].cards:
+            index = (x + 6, y + 2, x + 68, y + min(look.shows, FULL_STEP))
+            assert whole.crop(index).tobytes() == bare.crop(index).tobytes()
 
 
 def test_the_chart_marks_deals_mistakes_and_luck():

@@ -51,7 +51,7 @@ async def test_a_reminder_is_claimed_once_and_stops_when_ignored(service, clock)
 async def test_a_games_two_reviews_are_stored_side_by_side(service):
     await service.lobby.new(ANN, NewGame("spider1"))
     await service.play.typed(ANN, "deal", ENGLISH)
-    saved, report = (await service.play.resign(ANN, agreed=True)).saved, Report((), (), 87.5, 0.25)
+    saved, report = (await service.play.resign(ANN, agreed=True)).saved, Report((), (), 87.5, 0.25, 10)
     async with service.database.write(saved.id) as connection:
         await reviews.save_report(connection, saved, report)
         await reviews.save_hindsight(connection, saved, Hindsight(None, ()))

@@ -1,19 +1,25 @@
 import asyncio
+from functools import partial
 
 import pytest
 
+from bot.core import assist
+from bot.core.assist import COMPILING_SECONDS, SIMPLE_HINT
 from bot.core.board import Actor
 from bot.core.lobby import NewGame
 from bot.features.reviews.hindsight_words import review_text
 from bot.features.reviews.history import ReviewClosed
+from bot.workers import jobs
 from data.queries import deals
 from data.records import Ending, Origin
 from patience.advice import Budget, Verdict
+from patience.advice.hints import suggest
 from patience.errors import Refusal
 from patience.games import GAMES
 from patience.messages import ENGLISH
 from patience.solver import coaching, dispatch
 from patience.state import DEAL, Status
+from tests.support.pool_jobs import hoard
 from tests.support.service import (
     ONE_FROM_LOSING,
     ONE_FROM_WINNING,
@@ -79,16 +85,40 @@ async def test_a_hint_remembers_a_stock_that_was_turned_over(solving):
     assert "brings a new card" in (await solving.assist.hint(ME, agreed=True, wait_seconds=200)).note
     for _ in range(5):
         await solving.play.move(ME, DEAL)
-    assert (
-        "starts 3 moves; the last makes 13"
-        in (await solving.assist.hint(ME, agreed=True, wait_seconds=200)).note
-    )
+    hinted = await solving.assist.hint(ME, agreed=True, wait_seconds=200)
+    assert "deals 2 times to reach J♣, then makes 13" in hinted.note
+    stepped = await solving.assist.play_plan(ME, count=len(hinted.stages[0].moves))
+    assert [stage.purpose for stage in stepped.stages] == ["makes 13"]
 
 
-async def test_the_simple_hint_answers_when_the_coach_is_late(solving):
+async def test_a_late_coach_is_waited_for_and_its_own_move_is_given(solving, tmp_path):
     await solving.lobby.new(ME, NewGame("spider4", 1))
+    await solving.assist.hint(ME, agreed=True, wait_seconds=200)
+    game, view = GAMES["spider4"], (await solving.play.move(ME, DEAL)).scene.view
+    coachs = coaching.advise(game, view)[0]
+    assert (coachs.move, coachs.plan) != suggest(game, view)[0][::2]
+    ahead = asyncio.create_task(solving.pool.hint(partial(hoard, 1, COMPILING_SECONDS + 0.2), 30))
+    await asyncio.sleep(0)
     board = await solving.assist.hint(ME, agreed=True, wait_seconds=0)
-    assert board.hint in board.saved.game.moves(board.scene.view)
+    await ahead
+    assert board.plan == (coachs.move, *coachs.plan) and SIMPLE_HINT not in board.note
+
+
+async def test_the_simple_hint_stands_in_only_until_a_coach_has_loaded(solving):
+    board = await solving.lobby.new(ME, NewGame("spider4", 1))
+    await solving.pool.run(jobs.load_coach, 200)
+    simple = await solving.assist.hint(ME, agreed=True, wait_seconds=0)
+    assert SIMPLE_HINT in simple.note and simple.hint == suggest(board.saved.game, board.scene.view)[0].move
+    assert SIMPLE_HINT not in (await solving.assist.hint(ME, agreed=True, wait_seconds=0)).note
+
+
+async def test_a_coach_that_never_answers_costs_no_hint(solving, monkeypatch):
+    await solving.lobby.new(ME, NewGame("spider4", 1))
+    await solving.assist.hint(ME, agreed=True, wait_seconds=200)
+    monkeypatch.setattr(assist, "HINT_SECONDS", 0)
+    with pytest.raises(Refusal, match="no hint was counted"):
+        await solving.assist.hint(ME)
+    assert (await solving.play.board(ME)).saved.session.hints == 1
 
 
 @pytest.mark.parametrize(("text", "hints"), [(ONE_FROM_WINNING, 0), (THREE_RUNS_LEFT, 1)])
@@ -126,12 +156,12 @@ async def test_a_review_that_finds_nothing_says_only_that(solving):
     assert "No win found" in review_text(review)
 
 
-async def test_a_dailys_review_waits_for_midnight_and_its_practice_stays_private(solving, clock):
+async def test_a_dailys_hindsight_waits_until_its_date_is_over_and_its_practice_stays_private(solving, clock):
     await set_daily(solving)
     attempt = await solving.daily.open(ME)
     await solving.play.resign(ME, agreed=True)
     with pytest.raises(ReviewClosed):
-        await solving.history.for_review(ME)
+        await solving.history.review(await solving.history.for_review(ME))
     with pytest.raises(ReviewClosed):
         await solving.history.practise(ME, attempt.saved.id, 0)
     clock.advance(hours=12)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from bot.workers.errands import Errand, Priority
-from bot.workers.pool import HINTS_PER_WORKER, QUEUE_PER_WORKER, SolverUnavailable
+from bot.workers.pool import QUEUE_PER_WORKER, SolverUnavailable
 from bot.workers.process import WorkerProcess
 from bot.workers.protocol import report
 from tests.loopback.fake_discord import until
@@ -65,9 +65,9 @@ async def test_background_work_that_someone_comes_to_wait_for_passes_a_review(po
     review.cancel()
 
 
-async def test_one_players_hints_leave_room_for_anothers(pool):
+async def test_a_crowds_hints_are_all_answered(pool):
     await pool.run(partial(echo, 0), 5)
-    players = [1] * (2 * HINTS_PER_WORKER) + [2]
+    players = [1] * 30 + list(range(2, 50))
     assert await asyncio.gather(*(pool.hint(partial(echo, n), 30, n) for n in players)) == players
 
 

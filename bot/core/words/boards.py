@@ -1,7 +1,7 @@
 """What is said beside a board."""
 
 from bot.core.board import Board
-from bot.core.words.plans import plan_line
+from bot.core.words.plans import plan_text, step_text
 from bot.core.words.wins import par_of
 from data.records import Ending
 from patience.messages import joined, msg, percent, plural
@@ -24,11 +24,9 @@ def title(board: Board, any_par: bool = False) -> str:
 
 def remarks(board: Board) -> list[str]:
     """What has just happened, and where that leaves the game."""
-    game, view, lines = board.saved.game, board.scene.view, [board.note]
-    if board.hint and board.mode.allows_hints:
-        if (hint := game.describe(view, board.hint)) not in board.note:
-            lines.append(msg("Hint: {move}.", move=hint))
-        lines.append(plan_line(game, view, board.plan))
+    game, lines = board.saved.game, [board.note]
+    if (step := board.hinted_step) and board.mode.allows_hints and step_text(game, step) not in board.note:
+        lines.append(msg("Hint: {plan}.", plan=plan_text(game, board.stages)))
     lines.append(board.mode.standing(board))
     if board.skip_counts and not board.leaves_freely:
         lines.append(

@@ -1,48 +1,56 @@
-"""What a line of Spider moves gains, in a player's terms."""
+"""Plans and their steps, in a player's terms."""
 
 from collections.abc import Sequence
 
-from patience.advice.gains import gains
-from patience.cards import suit
-from patience.messages import joined, msg, plural
+from patience.advice.stages import Stage, outline
+from patience.advice.steps import Step
+from patience.cards import card_name
+from patience.messages import joined, msg, wordless
 from patience.rules import Game
-from patience.state import DEAL, Move, View
+from patience.state import Move, Swap
 
 
-def outcome(game: Game, view: View, line: Sequence[Move]) -> str:
-    """Its gains and their price, as the items of a row. Empty if it only shuffles."""
-    runs, spaces, links, mixed, turns, deals, wins = gains(game, view, line)
-    if wins:
-        return msg("wins the game")
-    items = [plural("completes {n} run", "completes {n} runs", runs) if runs else ""]
-    if spaces > 0:
-        items.append(plural("wins {n} space", "wins {n} spaces", spaces))
-    if links > 0 and len(set(map(suit, game.deck))) == 1:
-        items.append(plural("makes {n} link in a run", "makes {n} links in runs", links))
-    elif links > 0:
-        items.append(plural("makes {n} link in suit", "makes {n} links in suit", links))
-    if mixed < 0:
-        items.append(plural("clears {n} change of suit", "clears {n} changes of suit", -mixed))
-    if turns is not None:
-        items.append(msg("turns a card in column {name}", name=game.places[turns].name))
-    if mixed > 0:
-        items.append(plural("builds {n} time out of suit", "builds {n} times out of suit", mixed))
-    if links < 0:
-        items.append(plural("breaks {n} link", "breaks {n} links", -links))
-    if spaces < 0:
-        items.append(plural("fills {n} space", "fills {n} spaces", -spaces))
-    return joined(" · ", [*items, msg("then deals") if deals and len(line) > 1 else ""])
+def step_text(game: Game, step: Step) -> str:
+    if not isinstance(step.action, Swap):
+        return game.describe(step.view, step.action)
+    source, target, size, back = step.action
+    return msg(
+        "swap {card} in column {name} with {other} in column {other_name}",
+        card=card_name(step.view.piles[source].cards[-size]),
+        name=game.places[source].name,
+        other=card_name(step.view.piles[target].cards[-back]),
+        other_name=game.places[target].name,
+    )
 
 
-def plan_line(game: Game, view: View, line: Sequence[Move]) -> str:
-    """A single move's reason says it all."""
-    if len(line) < 2:
-        return ""
-    gained = outcome(game, view, line) or msg("puts the columns in better order")
-    count = sum(move != DEAL for move in line)
-    return plural("**Plan** of {n} move: {gains}.", "**Plan** of {n} moves: {gains}.", count, gains=gained)
+def plan_text(game: Game, plan: Sequence[Stage], reason: str = "") -> str:
+    """The first step, and what the plan is for. `reason` is used if the plan is that one move."""
+    is_one_move = len(plan) == len(plan[0].moves) == 1
+    purpose = reason if reason and is_one_move else outline(plan)
+    return wordless("{step} ({purpose})", step=step_text(game, plan[0].steps[0]), purpose=purpose)
+
+
+def stage_text(plan: Sequence[Stage], number: int) -> str:
+    """Counted from 1."""
+    purpose = plan[number - 1].purpose
+    return msg("**Stage {number} of {count}** {purpose}.", number=number, count=len(plan), purpose=purpose)
 
 
 def typed_steps(game: Game, line: Sequence[Move]) -> str:
     """For where there is no picture: the moves as they are typed."""
-    return msg("In order: `{moves}`", moves=", ".join(map(game.move_text, line))) if len(line) > 1 else ""
+    return msg("In order: `{moves}`", moves=_typed(game, line)) if len(line) > 1 else ""
+
+
+def typed_stages(game: Game, plan: Sequence[Stage]) -> str:
+    """For a terminal: a line for each stage, with its moves as they are typed."""
+    if len(plan) < 2:
+        return typed_steps(game, plan[0].moves) if plan else ""
+    lines = (
+        wordless("{stage} `{moves}`", stage=stage_text(plan, number), moves=_typed(game, stage.moves))
+        for number, stage in enumerate(plan, 1)
+    )
+    return joined("\n", lines)
+
+
+def _typed(game: Game, line: Sequence[Move]) -> str:
+    return ", ".join(map(game.move_text, line))

@@ -4,6 +4,7 @@ A game in play always has the same number of rows, so that nothing moves under t
 then Choose with whatever the moment adds, and last the controls.
 """
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from bot.discord.replies.reply import MAX_ROWS, Row
 from patience.advice.effects import Offer
 from patience.advice.offers import table_order
 from patience.messages import Language, msg, msg_in
-from patience.state import DEAL, Move
+from patience.state import DEAL, Move, Swap
 
 MOST_IN_A_ROW = 3
 """No more moves than this fit a phone's row."""
@@ -60,8 +61,9 @@ class Keypad:
         wanted = [
             each for each in offers.worth_a_button if board.mode.offers_supermoves or each in offers.legal
         ]
-        if board.hint and board.hint != DEAL and board.hint not in wanted:
-            wanted.append(board.hint)
+        if (step := board.hinted_step) and step.action != DEAL:
+            twin = step.action.mirrored() if isinstance(step.action, Swap) else None
+            wanted = [step.action, *(each for each in wanted if each not in (step.action, twin))]
         moves = self._that_fit(wanted, others)
         if self._fit(moves, [*others, *self._to_table]):  # no move gives way to it; Choose has it too
             others += self._to_table
@@ -74,7 +76,10 @@ class Keypad:
             every = [move_button(board, offer) for offer in sorted(offers, key=table_order)]
             if self._fit(every, others):
                 return every
-        offers.sort(key=lambda each: (each == board.hint, board.offers.likelihood(each)), reverse=True)
+        hinted = board.hinted_step and board.hinted_step.action
+        offers.sort(
+            key=lambda each: math.inf if each == hinted else board.offers.likelihood(each), reverse=True
+        )
         kept = offers[: MOST_IN_A_ROW * self._height]
         buttons = {offer: move_button(board, offer) for offer in sorted(kept, key=table_order)}
         while kept and not self._fit(list(buttons.values()), others):

@@ -1,7 +1,7 @@
 """A move as a button: `7♠→3` takes 7♠, with what lies on it, to column 3."""
 
 from bot.core.board import Board
-from bot.core.controls import Button, green_if
+from bot.core.controls import Button, Colour, green_if
 from bot.core.taps import Action
 from patience.advice.effects import Offer
 from patience.cards import card_name
@@ -20,7 +20,11 @@ def move_button(board: Board, offer: Offer) -> Button:
     else:
         action, label = Action.SUPERMOVE if offer in offers.carries else Action.MOVE, _label(board, offer)
         useful = offer in offers.useful
-    return Button(label, board.tap(action, *offer), green_if(offer == board.hint if board.hint else useful))
+    if (step := board.hinted_step) and offer == step.action:
+        # A carry or a swap is played by the plan's own moves, so that the plan holds.
+        tap = board.tap(Action.PLAN, len(step.moves)) if step.moves[1:] else board.tap(action, *offer)
+        return Button(label, tap, Colour.GREEN)
+    return Button(label, board.tap(action, *offer), green_if(useful and not step))
 
 
 def pile_label(board: Board, pile: int) -> str:

@@ -33,7 +33,7 @@ async def board_reply(
     picture = None if keeps or board.player.text_only else await _picture(call, board, scene, language)
     lines = [_heading(call, board), *await _remarks(call, board, screen)]
     if not (picture or keeps):
-        steps = typed_steps(scene.game, board.plan) if board.mode.allows_hints else ""
+        steps = typed_steps(scene.game, scene.plan) if board.mode.allows_hints else ""
         lines = [lines[0], text_table(scene), *lines[1:], steps]
     return Reply(joined("\n", lines), screen.rows, picture, private, keeps_picture=keeps, shared=shared)
 

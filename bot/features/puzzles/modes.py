@@ -6,7 +6,8 @@ from bot.core.controls import Button, Colour, Controls, green_if
 from bot.core.modes import SetPiece
 from bot.core.taps import Action, Tap
 from bot.core.turns import Turn
-from bot.core.usual_controls import back_to_own_game, restart, undo
+from bot.core.usual_controls import back_to_own_game, restart, stepping, undo
+from bot.core.words.plans import stage_text
 from bot.features.puzzles.service import result_of, show_solution
 from bot.features.puzzles.tries import record_try
 from bot.features.puzzles.words import rating_line
@@ -40,6 +41,8 @@ class PuzzleMode(SetPiece):
     def standing(self, board: Board) -> str:
         saved, moves = board.saved, ", ".join(map(board.saved.game.move_text, board.plan))
         solution = msg("**Solution:** `{moves}`", moves=moves) if moves else ""
+        if board.stages[1:]:
+            solution = joined(" ", [solution, stage_text(board.stages, 1)])
         return joined(" · ", [_puzzle(saved).standing(saved.session), solution])
 
     async def report(self, core: Core, board: Board, actor: Actor) -> list[str]:
@@ -54,7 +57,8 @@ class PuzzleMode(SetPiece):
             restart(board)._replace(colour=green_if(stopped)),
             Button(msg("Solution"), board.tap(Action.SOLUTION), enabled=can_show),
         ]
-        extras = [Button(msg("Play it"), board.tap(Action.PLAN), Colour.GREEN)] if board.plan else []
+        whole = Button(msg("Play it"), board.tap(Action.PLAN), Colour.GREEN)
+        extras = [*stepping(board), whole] if board.plan else []
         if session.undos or session.restarts or session.hints or stopped:
             extras += self._after_a_first_try(board)
         return Controls(main, extras, takes_moves=not stopped)

@@ -4,29 +4,29 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple
 
 from bot.core import Core
 from bot.core.beginnings import begin_game
 from bot.core.board import Actor, Board
 from bot.core.current import enter_game
-from bot.features.reviews.history import History, PastGame, scenes
+from bot.features.reviews.history import History, PastGame, require_unsealed, scenes
 from bot.workers import review_jobs
 from bot.workers.errands import Priority
 from data.kinds import Origin
 from data.queries import games, reviews
-from data.records import SavedGame
-from patience.advice.grades import MOMENTS, Moment, Report, is_graded, reveals
+from data.queries.reviews import Tried
+from patience.advice.grades import Moment, Report, is_graded
+from patience.advice.reasoning import explained
+from patience.advice.stages import stages
+from patience.advice.ways import Ways
 from patience.errors import Refusal
 from patience.marks import Marks
 from patience.messages import msg
 from patience.session import replay
-from patience.state import Move, Status
 from render.scene import Scene
 
 GRADING_SECONDS = 120
 """Far more than it takes, unless the coach has yet to be compiled."""
-VERDICT_SECONDS = 6
 
 
 @dataclass(frozen=True)
@@ -36,8 +36,7 @@ class FairReview:
 
     @property
     def moments(self) -> list[Moment]:
-        """The costliest, in the order in which they were played."""
-        return sorted(self.report.moments[:MOMENTS])
+        return self.report.shown_moments
 
     def moment(self, number: int) -> Moment:
         """Counted from 1."""
@@ -46,16 +45,15 @@ class FairReview:
         return self.moments[number - 1]
 
     def scene(self, moment: Moment) -> Scene:
-        better, played = moment.better, self.past.moves[moment.played]
-        plan = better if len(better) > 1 else ()
-        return replace(
-            scenes(self.past, moment.played)[-1], marks=Marks(), hint=better[0], mistake=played, plan=plan
+        """The position before the choice, with the move played and the better way's first stage."""
+        scene = replace(
+            scenes(self.past, moment.played)[-1], marks=Marks(), mistake=self.past.moves[moment.played]
         )
+        return scene.showing(stages(scene.game, scene.view, moment.better)[0])
 
-
-class SecondVerdict(NamedTuple):
-    cost: float | None
-    """None if the coach didn't answer."""
+    def ways(self, moment: Moment) -> Ways:
+        scene = scenes(self.past, moment.played)[-1]
+        return self.report.ways(scene.game, scene.view, moment)
 
 
 class Grading:
@@ -70,7 +68,7 @@ class Grading:
         saved = past.board.saved
         if not is_graded(saved.game):
             raise Refusal(msg("Only Spider games are graded."))
-        if stored := await self._stored(saved):
+        if stored := await self._stored(past):
             return FairReview(past, stored)
         job = partial(review_jobs.grade, saved.game.key, saved.start, past.moves)
         report = await self._pool.run(
@@ -81,11 +79,12 @@ class Grading:
         past = await self._history.made_final(actor, past)
         async with self._database.write(saved.id) as connection:
             await reviews.save_report(connection, saved, report)
-        return FairReview(past, await self._stored(saved) or report)
+        return FairReview(past, await self._stored(past) or report)
 
     async def try_again(self, actor: Actor, game_id: int, number: int) -> Board:
         """It takes the place of the player's last such try, and leaves their games as they are."""
-        review = await self.review(actor, await self._history.for_review(actor, game_id))
+        require_unsealed(past := await self._history.for_review(actor, game_id))
+        review = await self.review(actor, past)
         game, moves = review.past.board.saved.game, review.past.moves[: review.moment(number).played]
         states = await asyncio.to_thread(replay, game, review.past.board.saved.start, moves)
         async with self._database.write(actor.player) as connection:
@@ -94,34 +93,31 @@ class Grading:
             saved = await begin_game(
                 connection, self._clock(), Origin.SECOND_TRY, actor.player, game, states[-1], private=True
             )
+            await reviews.add_second_try(connection, saved.id, Tried(game_id, number))
             return await enter_game(self._core, connection, actor, saved)
 
-    async def _stored(self, saved: SavedGame) -> Report | None:
+    async def tried_in(self, actor: Actor, second_try: int) -> tuple[FairReview, int]:
+        """The review that a second try came from, and the number of its moment."""
         async with self._database.read() as connection:
-            return await reviews.report(connection, saved)
+            tried = await reviews.tried_in(connection, second_try)
+        if not tried:
+            raise Refusal(msg("That second try is gone. /review shows your last game."))
+        return await self.review(actor, await self._history.for_review(actor, tried.game_id)), tried.moment
+
+    async def _stored(self, past: PastGame) -> Report | None:
+        async with self._database.read() as connection:
+            report = await reviews.report(connection, past.board.saved)
+        if report and not all(moment.reasons for moment in report.moments):
+            return await asyncio.to_thread(_with_reasons, past, report)
+        return report
 
 
-def is_choosing(saved: SavedGame) -> bool:
-    """Whether a second try has yet to show a new card."""
-    return saved.status is Status.PLAYING and not reveals([saved.start.view, saved.session.view])
-
-
-async def judge_second_try(core: Core, saved: SavedGame) -> SecondVerdict | None:
-    """None unless the last step was the one that ended the choice."""
-    if is_choosing(saved):
-        return None
-    async with core.database.read() as connection:
-        moves = await games.final_line(connection, saved)
-    if not (chosen := await asyncio.to_thread(_choice, saved, moves)):
-        return None
-    job = partial(review_jobs.grade, saved.game.key, saved.start, chosen)
-    report = await core.pool.hint(job, VERDICT_SECONDS, saved.player_id)
-    return SecondVerdict(report.cost if report else None)
-
-
-def _choice(saved: SavedGame, moves: tuple[Move, ...]) -> tuple[Move, ...]:
-    """The moves up to the first new card or the end of the game; none if the player has gone on since."""
-    shown = reveals([state.view for state in replay(saved.game, saved.start, moves)])
-    if not shown:
-        return moves if saved.session.status is not Status.PLAYING else ()
-    return moves[: shown[0]] if len(moves) - shown[0] < max(1, len(saved.session.here.played)) else ()
+def _with_reasons(past: PastGame, report: Report) -> Report:
+    """A review may have been stored without reasons. It gets those that can be counted without the coach."""
+    game = past.board.saved.game
+    states = replay(game, past.board.saved.start, past.moves)
+    moments = (
+        moment if moment.reasons else explained(moment, report.ways(game, states[moment.played].view, moment))
+        for moment in report.moments
+    )
+    return report._replace(moments=tuple(moments))

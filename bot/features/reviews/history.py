@@ -3,12 +3,14 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from functools import partial
 
 from bot.core import Core
 from bot.core.board import Actor, Board
 from bot.core.endings import end_game, expire_games
 from bot.core.lobby import GameInTheWay, Lobby, NewGame
+from bot.core.taps import Action, Tap
 from bot.core.turns import Turn, take_turn
 from bot.workers import review_jobs
 from bot.workers.errands import Priority
@@ -17,7 +19,7 @@ from data.records import Ending, GameSummary, SavedGame
 from patience.advice.review import Finding, Hindsight
 from patience.errors import Refusal
 from patience.marks import Marks
-from patience.messages import msg
+from patience.messages import dated, msg
 from patience.session import Session, replay
 from patience.state import Move, Status
 from render.scene import Scene
@@ -35,6 +37,12 @@ class PastGame:
     recent: Sequence[GameSummary]
     spoils: bool
     """Someone may still be playing its cards."""
+    sealed_until: datetime | None = None
+    """Until then, nothing may show or play the cards that its player hasn't seen."""
+
+    def tap(self, action: Action, *arguments: object) -> Tap:
+        """The id of a button that looks back at this game."""
+        return Tap(action, self.board.player.id, self.board.saved.id).with_arguments(*arguments)
 
 
 @dataclass(frozen=True)
@@ -67,12 +75,18 @@ class History:
                 sealed = msg("Others are racing on that deal. You can look back at it once the race closes.")
                 raise ReviewClosed(PastGame(board, (), recent, True), sealed)
             moves = await games.final_line(connection, saved)
-        secret_until = board.mode.secret_until(saved)
-        spoils = secret_until is not None and self._core.clock() < secret_until
-        return PastGame(board, moves, recent, spoils)
+        now, secret, sealed_until = (
+            self._core.clock(),
+            board.mode.secret_until(saved),
+            board.mode.reviewable_from(saved),
+        )
+        spoils = secret is not None and now < secret
+        return PastGame(
+            board, moves, recent, spoils, sealed_until if sealed_until and now < sealed_until else None
+        )
 
     async def for_review(self, actor: Actor, game_id: int | None = None) -> PastGame:
-        """As `reviewable`, but only a final game, since a review knows the hidden cards."""
+        """As `reviewable`, but only a game that is final."""
         past = await self.reviewable(actor, game_id)
         if not past.board.saved.ending:
             raise Refusal(_NONE_FINISHED)
@@ -81,11 +95,8 @@ class History:
     async def reviewable(self, actor: Actor, game_id: int | None = None) -> PastGame:
         """A game that may be reviewed. If it is only stuck, nothing may be shown before `made_final`."""
         past = await self.past_game(actor, game_id)
-        saved = past.board.saved
-        if not saved.kind.in_history:
+        if not past.board.saved.kind.in_history:
             raise Refusal(_NONE_FINISHED)
-        if (closes := past.board.mode.reviewable_from(saved)) and self._core.clock() < closes:
-            raise ReviewClosed(past)
         return past
 
     async def made_final(self, actor: Actor, past: PastGame) -> PastGame:
@@ -103,6 +114,7 @@ class History:
 
     async def review(self, past: PastGame) -> Review:
         """In hindsight: by searches that know the hidden cards."""
+        require_unsealed(past)
         finding, line = await self._hindsight(past)
         if finding is None:
             return Review(past, None, past.board.scene)
@@ -151,6 +163,7 @@ class History:
     ) -> Board | GameInTheWay:
         """Start a practice game from a position of a finished one. From its first, it may be only stuck."""
         past = await (self.for_review if played else self.reviewable)(actor, game_id)
+        require_unsealed(past)
         saved = past.board.saved
         states = await asyncio.to_thread(replay, saved.game, saved.start, past.moves[:played])
         if played > len(past.moves) or saved.game.status(states[-1].view) is not Status.PLAYING:
@@ -161,9 +174,22 @@ class History:
 
 
 class ReviewClosed(Refusal):
-    def __init__(self, past: PastGame, why: str = "") -> None:
-        super().__init__(why or msg("A daily can be reviewed once its day is over, at midnight UTC."))
+    def __init__(self, past: PastGame, why: str) -> None:
+        super().__init__(why)
         self.past = past
+
+
+def require_unsealed(past: PastGame) -> None:
+    if until := past.sealed_until:
+        why = msg(
+            "That uses cards that you haven't seen. It waits until this date is over everywhere: {when}.",
+            when=in_utc(until),
+        )
+        raise ReviewClosed(past, why)
+
+
+def in_utc(moment: datetime) -> str:
+    return msg("{day} {time} UTC", day=dated(moment, "MMMd", "%d %b"), time=f"{moment:%H:%M}")
 
 
 async def _end_as_stuck(turn: Turn) -> Board:

@@ -13,11 +13,11 @@ from bot.discord.call import Call, TapHandler
 from bot.discord.dispatch import slash
 from bot.discord.replies.reply import Picture, Reply, Row
 from bot.features.play.new_games import ask_to_replace
-from bot.features.reviews.history import PastGame, ReviewClosed, scenes
+from bot.features.reviews.history import PastGame, ReviewClosed, in_utc, scenes
 from data.kinds import Origin
 from data.records import GameSummary
 from patience.games import GAMES
-from patience.messages import dated, joined, msg, plural
+from patience.messages import joined, msg, plural
 from patience.state import Status
 from render.replay import render_replay
 from render.scene import Scene
@@ -38,7 +38,8 @@ async def _replay(call: Call, game_id: int | None) -> None:
     except ReviewClosed as closed:
         await call.responder.send(Reply(closed.text, picker(call, closed.past, Action.REPLAY)))
         return
-    private = past.spoils or await call.wants_privacy(past.board.player)
+    is_repeat = call.is_repeat(Action.REPLAY, past.board.saved.id)
+    private = past.spoils or is_repeat or await call.wants_privacy(past.board.player)
     if not private:
         await call.service.lobby.note_public(past.board.saved)
     await send_replay(call, past, picker(call, past, Action.REPLAY), private)
@@ -87,7 +88,7 @@ def _option(call: Call, game: GameSummary) -> Option:
         STATUSES[Status(game.result)],
     ]
     details = [
-        msg("{day} {time} UTC", day=dated(game.ended_at, "MMMd", "%d %b"), time=f"{game.ended_at:%H:%M}"),
+        in_utc(game.ended_at),
         msg("score {score}", score=game.score),
         plural("{n} move", "{n} moves", game.moves),
     ]

@@ -1,31 +1,25 @@
-"""A fair review, in words. A point is a hundredth of a win."""
+"""A whole review in words, and what a player's reviews add up to. A point is a hundredth of a win."""
 
 from collections.abc import Sequence
 from statistics import fmean
 
-from bot.core.words.plans import outcome
-from bot.features.reviews.grading import SecondVerdict
-from bot.features.reviews.habits import costliest_habit
+from bot.features.reviews.habits import costliest_habit, trend
 from data.queries.reviews import Reviewed
-from patience.advice.gains import Gains, gains
-from patience.advice.grades import AS_GOOD, MISTAKE, SLIP, STROKE_OF_LUCK, Habit, Moment, Report
-from patience.messages import joined, msg, percent, plural, wordless
-from patience.rules import Game
-from patience.state import DEAL, Move, View
+from patience.advice.grades import FEWEST_DECISIONS, MISTAKE, STROKE_OF_LUCK, Habit, Report
+from patience.messages import joined, msg, percent, plural
+from patience.phrases.habits import HABITS
+from patience.state import DEAL
 
-JUDGED_FAIRLY = msg("Judged only on what you could see, in points of the coach's chance to win.")
+JUDGED_FAIRLY = msg("Judged only on what you could see. A point is 1% of the coach's chance to win.")
 _STILL_OPEN = 0.15
-_RECENT, _SPARKS = 5, 50
-_WHY = {
-    Habit.EARLY_DEAL: msg("The deal came too early: it buried what could still be done."),
-    Habit.WASTED_SPACE: msg("That wasted a space, and an empty column lets you sort the others."),
-    Habit.OUT_OF_SUIT: msg("That built out of suit, and such cards can't move together."),
-}
-_HABITS = {
-    Habit.EARLY_DEAL: msg("**Costliest habit**: dealing too early."),
-    Habit.WASTED_SPACE: msg("**Costliest habit**: wasting a space."),
-    Habit.OUT_OF_SUIT: msg("**Costliest habit**: building out of suit."),
-}
+_SPARKS = 50
+_LUCK = (
+    (0.6, msg("very lucky cards")),
+    (0.15, msg("lucky cards")),
+    (-0.15, msg("ordinary cards")),
+    (-0.4, msg("unlucky cards")),
+)
+"""Each from the least that the cards must have added to the chance. A win needs some luck."""
 
 
 def points(share: float) -> int:
@@ -37,15 +31,14 @@ def move_number(report: Report, played: int) -> int:
     return 1 + sum(grade.move != DEAL for grade in report.grades[:played])
 
 
-def summary(report: Report, won: bool) -> list[str]:
-    luck, mistakes = points(report.luck), sum(moment.cost >= MISTAKE for moment in report.moments)
-    signed = f"{luck:+}".replace("-", "−") if luck else "0"
-    figures = [
-        msg("**Accuracy {accuracy}**", accuracy=percent(report.accuracy / 100, 0)),
-        plural("luck {signed} point", "luck {signed} points", abs(luck), signed=signed),
-        plural("{n} mistake", "{n} mistakes", mistakes),
-    ]
-    return [joined(" · ", figures), what_decided(report, won)]
+def summary(report: Report, won: bool, however_short: bool = False) -> list[str]:
+    """What decided the game, and then its figures. A short game has an accuracy only if that is asked for."""
+    accuracy = msg("**Accuracy {accuracy}**", accuracy=percent(report.accuracy / 100, 0))
+    if not (report.has_accuracy or however_short):
+        accuracy = msg("Under {count} decisions, so no grade", count=FEWEST_DECISIONS)
+    mistakes = plural("{n} mistake", "{n} mistakes", sum(moment.cost >= MISTAKE for moment in report.moments))
+    luck = next((words for least, words in _LUCK if report.luck >= least), msg("very unlucky cards"))
+    return [what_decided(report, won), joined(" · ", [accuracy, mistakes, luck])]
 
 
 def what_decided(report: Report, won: bool) -> str:
@@ -53,7 +46,7 @@ def what_decided(report: Report, won: bool) -> str:
         return msg("No move was played.")
     if won:
         return _of_a_win(report)
-    if report.last_chance >= _STILL_OPEN:
+    if report.last_chance >= max(_STILL_OPEN, report.cost):
         return msg(
             "The game was still open where you stopped: the coach's chance from there is {chance}.",
             chance=percent(report.last_chance, 0),
@@ -62,16 +55,31 @@ def what_decided(report: Report, won: bool) -> str:
         return _of_bad_luck(report)
     if not report.moments:
         return msg("It slipped away in many small choices, none of them costly.")
+    return _of_costly_choices(report)
+
+
+def _of_costly_choices(report: Report) -> str:
     worst = report.moments[0]
-    move = move_number(report, worst.played)
-    if 2 * worst.cost < report.cost:
-        return msg("It slipped away choice by choice, and most of all at move {move}.", move=move)
-    return plural(
-        "One choice decided it: move {move} gave up {n} point.",
-        "One choice decided it: move {move} gave up {n} points.",
-        points(worst.cost),
-        move=move,
+    move, named = (
+        move_number(report, worst.played),
+        [each.habit for each in report.moments if each.habit in HABITS],
     )
+    habit = max(named, key=report.cost_of, default=Habit.OTHER)
+    times, cost = named.count(habit), report.cost_of(habit)
+    if times > 1 and cost >= max(report.cost / 3, 1.25 * worst.cost):
+        return plural(
+            "One habit decided it: {habit}, {n} time.",
+            "One habit decided it: {habit}, {n} times.",
+            times,
+            habit=HABITS[habit],
+        )
+    if 2 * worst.cost >= report.cost and worst.habit in HABITS:
+        return msg("One choice decided it: {habit}, at move {move}.", habit=HABITS[worst.habit], move=move)
+    if 2 * worst.cost >= report.cost:
+        return msg("One choice decided it, at move {move}.", move=move)
+    if habit in HABITS:
+        return msg("It slipped away choice by choice, and most of all by {habit}.", habit=HABITS[habit])
+    return msg("It slipped away choice by choice, and most of all at move {move}.", move=move)
 
 
 def _of_a_win(report: Report) -> str:
@@ -131,89 +139,35 @@ def sparkline(report: Report) -> str:
     return "".join("▁▂▃▄▅▆▇█"[min(7, int(8 * chance))] for chance in shown)
 
 
-def moment_lines(game: Game, view: View, report: Report, moment: Moment) -> list[str]:
-    """`view` is the position in which the choice was made."""
-    before = report.grades[moment.played].chance
-    fall = {"before": percent(before, 0), "after": percent(max(0, before - moment.cost), 0)}
-    played = [grade.move for grade in report.grades[moment.played : moment.until]]
-    return [
-        msg("Dealing here took the coach's chance from {before} to {after}.", **fall)
-        if played[0] == DEAL
-        else msg(
-            "Move {move} took the coach's chance from {before} to {after}.",
-            move=move_number(report, moment.played),
-            **fall,
-        ),
-        joined(
-            " ",
-            [
-                msg("**You played**: {move}.", move=game.describe(view, played[0])),
-                _and_then(game, view, played),
-            ],
-        ),
-        joined(
-            " ",
-            [
-                msg("**Better**: {move}.", move=game.describe(view, moment.better[0])),
-                _and_then(game, view, moment.better),
-            ],
-        ),
-        _why(moment.habit, gains(game, view, played), gains(game, view, moment.better)),
-    ]
-
-
-def _why(habit: Habit, played: Gains, better: Gains) -> str:
-    if habit in _WHY:
-        return _WHY[habit]
-    if better.runs > played.runs:
-        return msg("A run could be completed, which takes 13 cards out of your way.")
-    if better.turns is not None and played.turns is None:
-        return msg("A card could still be turned, and after your moves none was.")
-    if better.links > played.links:
-        return msg("More cards could be put in order first, and cards in order move as one.")
-    return msg("Over the cards that could come next, the coach's way leaves more to play with.")
-
-
-def _and_then(game: Game, view: View, line: Sequence[Move]) -> str:
-    if not (gained := outcome(game, view, line)):
-        return ""
-    if len(line) == 1:
-        return wordless("({gains})", gains=gained)
-    return plural(
-        "With {n} more step: {gains}.", "With {n} more steps: {gains}.", len(line) - 1, gains=gained
-    )
-
-
-def verdict_line(verdict: SecondVerdict) -> str:
-    if verdict.cost is None:
-        return msg("The coach is too busy to judge that now. /board asks again.")
-    if verdict.cost < AS_GOOD:
-        return msg("✅ **As good as the coach's way.**")
-    short = plural("That gives up {n} point.", "That gives up {n} points.", points(verdict.cost))
-    how = msg("**Close, but not as good.**") if verdict.cost < SLIP else msg("❌ **Not as good.**")
-    return joined(" ", [how, short, msg("Restart to try another way, or for a hint.")])
-
-
 def accuracy_lines(reviewed: Sequence[Reviewed]) -> list[str]:
     """For /stats. `reviewed` has the oldest game first."""
     if not reviewed:
         return []
-    mean = percent(fmean(each.accuracy for each in reviewed) / 100, 0)
-    line = plural(
+    mean = plural(
         "**Accuracy**: {mean} in {n} reviewed game",
         "**Accuracy**: {mean} in {n} reviewed games",
         len(reviewed),
-        mean=mean,
+        mean=percent(fmean(each.accuracy for each in reviewed) / 100, 0),
     )
-    recent = joined(" → ", [str(round(each.accuracy)) for each in reviewed[-_RECENT:]])
-    lines: list[str] = [
-        joined(" · ", [line, msg("lately {marks}", marks=recent) if len(reviewed) > 1 else ""])
-    ]
+    lines: list[str] = [joined(" · ", [mean, _trend_text(reviewed)])]
     if worst := costliest_habit(reviewed):
-        cost = plural(
-            "It costs you {n} point of win chance a game.",
-            "It costs you {n} points of win chance a game.",
-            points(worst.cost),
+        lines.append(
+            plural(
+                "**Costliest habit**: {habit}. It costs you {n} point of win chance a game.",
+                "**Costliest habit**: {habit}. It costs you {n} points of win chance a game.",
+                points(worst.cost),
+                habit=HABITS[worst.habit],
+            )
         )
-        lines.append(joined(" ", [_HABITS[worst.habit], cost]))
     return lines
+
+
+def _trend_text(reviewed: Sequence[Reviewed]) -> str:
+    if not (found := trend(reviewed)):
+        return ""
+    if not found.is_clear:
+        return msg("no clear rise or fall")
+    halves = {"earlier": percent(found.earlier / 100, 0), "later": percent(found.later / 100, 0)}
+    if found.later > found.earlier:
+        return msg("rising, from {earlier} to {later}", **halves)
+    return msg("falling, from {earlier} to {later}", **halves)

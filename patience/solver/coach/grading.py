@@ -4,13 +4,16 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from patience.advice.gains import gains
+from patience.advice.claims import decisive
 from patience.advice.grades import SLIP, Grade, Habit, Moment, Report, accuracy, reveals
+from patience.advice.reasoning import explained
+from patience.advice.ways import Ways
 from patience.rules import Game
 from patience.solver.coach.chances import lowered
 from patience.solver.coach.judging import Judge, log_odds
 from patience.solver.coach.lines import Line
-from patience.state import DEAL, Move, View
+from patience.solver.coach.sampling import later_turns, sampled
+from patience.state import Move, View
 
 Progress = Callable[[float], object]
 _MOVES_LOOKED_AT = 40
@@ -80,6 +83,7 @@ class _Grader:
             tuple(sorted(moments, key=lambda m: -m.cost)),
             accuracy(chosen, aimless),
             max(last, 0.0),
+            len(chosen),
         )
 
     def _aimless(self, decisions: list[_Decision]) -> float:
@@ -102,9 +106,10 @@ class _Grader:
         played = self.moves[at:until]
         if played == better[: len(played)]:
             return 0.0
-        return self.judge.gap(
-            self.views[at], better, played + (() if until in self.reveals else self._plan(until))
-        )
+        return self.judge.gap(self.views[at], better, played + self._rest(until))
+
+    def _rest(self, until: int) -> Line:
+        return () if until in self.reveals else self._plan(until)
 
     def _decision(self, start: int, until: int) -> _Decision:
         at, plan = start, self._plan(start)
@@ -161,14 +166,11 @@ class _Grader:
             chance -= cost
 
     def _moment(self, decision: _Decision) -> Moment:
-        view, line = self.views[decision.blamed], self.moves[decision.blamed : decision.until]
-        played, better = gains(self.game, view, line), gains(self.game, view, decision.better)
-        if played.deals and (better.turns is not None or line == (DEAL,)):
-            habit = Habit.EARLY_DEAL
-        elif better.spaces > played.spaces and not played.deals:
-            habit = Habit.WASTED_SPACE
-        elif played.mixed > max(better.mixed, 0) and played.links <= better.links:
-            habit = Habit.OUT_OF_SUIT
-        else:
-            habit = Habit.OTHER
-        return Moment(decision.blamed, decision.until, decision.cost, decision.better, habit)
+        self.progress(self.done)
+        at, until, rest = decision.blamed, decision.until, self._rest(decision.until)
+        ways = Ways.of(self.game, self.views[at], self.moves[at:until] + rest, decision.better)
+        moment = Moment(at, until, decision.cost, decision.better, Habit.OTHER, rest)
+        claims = sampled(ways)
+        if not decisive(ways, claims):
+            claims += later_turns(ways, lambda: self.progress(self.done))
+        return explained(moment, ways, claims)

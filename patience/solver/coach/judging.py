@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from patience.advice.gains import foreseen
+from patience.advice.ways import foreseen
 from patience.rules import Game
 from patience.solver.coach.board import board_of
 from patience.solver.coach.chances import CALIBRATIONS, surveyed_chance

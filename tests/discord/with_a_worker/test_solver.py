@@ -84,7 +84,7 @@ async def test_a_daily_is_winnable_and_shows_its_par(bot, ann):
 async def test_a_review_shows_the_last_winnable_position_and_practises_from_it(bot, ann):
     await lose_at_golf(ann)
     review = await ann.tap("Review")
-    assert not review.private and "You played: Deal. After that, it couldn't be won." in review.text
+    assert review.private and "You played: Deal. After that, it couldn't be won." in review.text
     too_far = review.button("Practise from here")["custom_id"].rsplit(":", 2)[0] + ":999:0"
     assert "nothing to practise" in (await ann.forge(review, too_far)).text
     await ann.slash("new", game="spider1")
@@ -126,7 +126,7 @@ async def test_a_dailys_review_is_closed_until_midnight_and_then_private_like_it
     await ann.slash("daily", game="golf")
     await ann.move(",".join(["deal"] * 16))
     await ann.resign()
-    assert "once its day is over" in (await ann.slash("review")).text
+    assert "over everywhere" in (await ann.slash("review")).text
     bot.clock.advance(hours=12)
     await ann.tap("Practise from here", await ann.slash("review"))
     assert "practice" in (await ann.slash("hint")).text

@@ -3,7 +3,6 @@ from functools import cache
 
 import pytest
 
-from patience.advice.gains import gains
 from patience.advice.grades import SLIP, Habit, reveals
 from patience.games import GAMES
 from patience.session import replay
@@ -139,7 +138,6 @@ def test_a_win_in_sight_is_certain_and_a_dead_game_has_no_chance():
     game, start = read_position(ONE_FROM_WINNING)
     report = graded(game, start, [Move(0, 1, 3)])
     assert (report.chances, report.accuracy, report.luck) == ([1, 1], 100, 0)
-    assert gains(game, start.view, [Move(0, 1, 3)]).wins
     game, start = read_position(ONE_FROM_LOSING)
     assert graded(game, start, [Move(9, 8, 1)]).last_chance == 0
 

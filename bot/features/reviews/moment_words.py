@@ -1,0 +1,92 @@
+"""A costly moment in words: what was played, what was better, and why."""
+
+from bot.core.words.plans import plan_text
+from bot.features.reviews.words import move_number, points
+from patience.advice.claims import objection
+from patience.advice.grades import AS_GOOD, SLIP, Moment, Report
+from patience.advice.stages import stages
+from patience.advice.ways import Way, Ways
+from patience.messages import joined, msg, msg_in, percent, plural, wordless
+from patience.phrases.claims import objection_text, reasons_text
+from patience.phrases.habits import LESSONS
+from patience.state import DEAL
+
+BACK, NEXT = msg_in("the moment before", "Back"), msg_in("the next moment", "Next")
+_NO_REASON = msg(
+    "No one count explains it. The better way just won more often on the cards that could come next."
+)
+
+
+def moment_lines(report: Report, moment: Moment, ways: Ways) -> list[str]:
+    better = plan_text(ways.game, stages(ways.game, ways.start, moment.better))
+    return [
+        _price(report, moment),
+        msg("**You played**: {move}.", move=_played(moment, ways)),
+        msg("**Better**: {move}.", move=better),
+        msg("**Why**: {reasons}", reasons=_why(moment, ways)),
+        msg("**Next time**: {lesson}", lesson=LESSONS[moment.habit]) if moment.habit in LESSONS else "",
+    ]
+
+
+def end_lines(moment: Moment, ways: Ways, is_better: bool) -> list[str]:
+    """Beside the position in which one of the ways ends."""
+    way = ways.better if is_better else ways.played
+    whose = msg("**Where the better way ends**") if is_better else msg("**Where your way ends**")
+    return [
+        joined(" · ", [whose, _ending(ways, way)]),
+        msg("The ringed cards lie elsewhere at the other end."),
+        _why(moment, ways),
+    ]
+
+
+def verdict_line(verdict: Moment, ways: Ways) -> str:
+    """On a second try."""
+    if verdict.cost < AS_GOOD:
+        return msg("✅ **As good as the coach's way.**")
+    how = msg("**Close, but not as good.**") if verdict.cost < SLIP else msg("❌ **Not as good.**")
+    price = plural("That gives up {n} point.", "That gives up {n} points.", points(verdict.cost))
+    return joined(" ", [how, price, reasons_text(verdict.reasons[:1], ways) if verdict.reasons else ""])
+
+
+def _price(report: Report, moment: Moment) -> str:
+    grade = report.grades[moment.played]
+    # The chance after is worked out from the rounded figures, so that the three agree.
+    cost = points(moment.cost)
+    before, after = (
+        percent(points(grade.chance) / 100, 0),
+        percent(max(0, points(grade.chance) - cost) / 100, 0),
+    )
+    if grade.move == DEAL:
+        return msg(
+            "Dealing here took the coach's chance from {before} to {after}.", before=before, after=after
+        )
+    move = move_number(report, moment.played)
+    return msg(
+        "Move {move} took the coach's chance from {before} to {after}.", move=move, before=before, after=after
+    )
+
+
+def _played(moment: Moment, ways: Ways) -> str:
+    first, line = ways.game.describe(ways.start, ways.played.line[0]), ways.played.line
+    more = sum(move != DEAL for move in line[1 : moment.until - moment.played])
+    then = plural("{n} more move", "{n} more moves", more) if more else ""
+    ending = msg("finished here as the coach would") if moment.rest else _ending(ways, ways.played)
+    return (
+        first
+        if line == (DEAL,)
+        else wordless("{move} ({rest})", move=first, rest=joined(", ", [then, ending]))
+    )
+
+
+def _ending(ways: Ways, way: Way) -> str:
+    if way.turns is not None:
+        return msg("turning a card in column {name}", name=ways.game.places[way.turns].name)
+    return msg("before a deal") if way.deals else msg("with no new card")
+
+
+def _why(moment: Moment, ways: Ways) -> str:
+    if not moment.reasons:
+        return _NO_REASON
+    against = objection(ways)
+    claims = sorted(moment.reasons, key=lambda claim: claim.is_sampled)
+    return joined(" ", [reasons_text(claims, ways), objection_text(against) if against else ""])

@@ -1,0 +1,25 @@
+"""Each habit's name, and what to do instead."""
+
+from patience.advice.grades import Habit
+from patience.messages import msg
+
+HABITS = {
+    Habit.EARLY_DEAL: msg("dealing too early"),
+    Habit.WASTED_SPACE: msg("going without a space"),
+    Habit.FAR_FROM_A_SPACE: msg("not working towards a space"),
+    Habit.OUT_OF_SUIT: msg("missing links in suit"),
+    Habit.OUT_OF_ORDER: msg("leaving cards out of order"),
+    Habit.FEW_PLACES: msg("leaving a new card few places"),
+    Habit.FEW_TURNS: msg("blocking the next turn"),
+    Habit.MISSED_RUN: msg("missing a run"),
+}
+LESSONS = {
+    Habit.EARLY_DEAL: msg("Deal only when no card can be turned and the columns are tidy."),
+    Habit.WASTED_SPACE: msg("Win a space, or keep it free, before you turn a card: it can take any card."),
+    Habit.FAR_FROM_A_SPACE: msg("Clear the column that is nearest to empty, and put nothing more on it."),
+    Habit.OUT_OF_SUIT: msg("Join what you can in suit first: such cards move as one."),
+    Habit.OUT_OF_ORDER: msg("First move cards off those that they don't follow."),
+    Habit.FEW_PLACES: msg("Before you turn a card, leave as many different ranks uncovered as you can."),
+    Habit.FEW_TURNS: msg("Look one turn ahead: don't use up the place that another column's cards need."),
+    Habit.MISSED_RUN: msg("When a suit's 13 ranks are nearly all in sight, gather them first."),
+}
