@@ -1,25 +1,38 @@
-"""Who is in a race, and how they stand. A result is read from its game until it is fixed here."""
+"""The attempts in a race. A result is read from its game until the race closes, and is then kept here."""
 
-from collections import defaultdict
-from datetime import timedelta
+from collections.abc import Iterable, Mapping
+from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from sqlalchemy import Row, select
+from sqlalchemy import (
+    ColumnElement,
+    Integer,
+    Row,
+    bindparam,
+    func,
+    literal,
+    select,
+    true,
+    type_coerce,
+    update,
+)
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from data.database import upsert
-from data.queries.daily_results import DailyResult, progress_at
-from data.records import AIDS, Ending
-from data.schema import games, race_entries, races
+from data.database import insert_for
+from data.queries import exclusions
+from data.queries.races import Race
+from data.queries.stats import Tally
+from data.records import Ending
+from data.schema import Timestamp, games, race_entries, races
 
 
-class Outcome(StrEnum):
+class EntryStatus(StrEnum):
     INVITED = "invited"
+    """One of a duel's players, who hasn't opened this deal."""
     PLAYING = "playing"
-    """As stored, it says that the outcome is to be read from the game."""
-    READY = "ready"
-    """They have their board, and haven't moved."""
+    STUCK = "stuck"
+    """No move is left, but the player may still undo."""
     CLEAN = "clean"
     WON = "won"
     HINTED = "hinted"
@@ -27,95 +40,217 @@ class Outcome(StrEnum):
     LOST = "lost"
     UNFINISHED = "unfinished"
     UNTRIED = "untried"
+    """Its game ended before the first move, and wasn't kept."""
+    LEFT_OUT = "left out"
+    """It was hidden or void when its player was forgotten, and so stays out of the race."""
+
+
+_IN_PLAY = (EntryStatus.PLAYING, EntryStatus.STUCK)
+_WINS = (EntryStatus.CLEAN, EntryStatus.WON, EntryStatus.HINTED)
 
 
 class Entry(NamedTuple):
+    """One player's attempt at one deal."""
+
     seat: int
+    """Numbers the players in the order of their joining, and outlasts /forget."""
+    deal: int
     player_id: int | None
     """None once they have been forgotten."""
-    outcome: Outcome
+    status: EntryStatus
     game_id: int | None = None
     mark: str | None = None
-    """A keyed hash of a forgotten player, until the race closes, so that they get no second attempt."""
+    """A keyed hash of a forgotten player, kept until the race closes so that they get no second attempt."""
+    place: int | None = None
+    """The player's place in a closed race. It is stored with their best attempt alone."""
     score: int = 0
     moves: int = 0
-    done: int = 0
-    needed: int = 0
-    """`done` of `needed`, in runs or cards."""
+    how_far: int = 0
+    played_ms: int = 0
     ms: int = 0
-    """Of a win: from the first board to the last move."""
-    place: int | None = None
-    """Once the race has closed."""
+    """A win's time from its first board to its last move, breaks included."""
+    counts: bool = True
+    """False if the player is hidden or has left the server, or if this result is void."""
+    finished_at: datetime | None = None
+    """Known only while the race is open."""
 
     @property
     def won(self) -> bool:
-        return self.outcome in (Outcome.CLEAN, Outcome.WON, Outcome.HINTED)
+        return self.status in _WINS
 
     @property
-    def is_open(self) -> bool:
-        return self.outcome in (Outcome.READY, Outcome.PLAYING)
+    def is_in_play(self) -> bool:
+        return self.status in _IN_PLAY
 
     @property
-    def as_daily(self) -> DailyResult:
-        clean, hinted = self.outcome is Outcome.CLEAN, self.outcome is Outcome.HINTED
-        progress = (0, 0) if self.won else (self.done, self.needed)
-        tried = self.outcome not in (Outcome.READY, Outcome.UNTRIED)
-        return DailyResult(0, self.won and not hinted, clean, self.score, self.moves, hinted, progress, tried)
+    def is_finished(self) -> bool:
+        return self.status not in (EntryStatus.INVITED, EntryStatus.PLAYING)
 
 
-_COLUMNS = [race_entries.c[name] for name in Entry._fields]
-_OF_GAME = ("game_key", "position", "ending", "created_at", "ended_at", "actions", "score", "moves", *AIDS)
+class Rivalry(NamedTuple):
+    """How often a player was placed above, below and level with one opponent."""
+
+    ahead: int
+    behind: int
+    level: int
 
 
-async def put(connection: AsyncConnection, race_id: int, entry: Entry) -> None:
-    await upsert(connection, race_entries, race_id=race_id, **entry._asdict())
+_each = race_entries.c
+_STORED = [_each["outcome" if name == "status" else name] for name in Entry._fields[:-2]]
+_OF_GAME = (
+    *games.c["score", "moves", "how_far", "played_ms", "ending", "created_at", "ended_at", "hints"],
+    games.c.undos + games.c.restarts,
+)
+_ID_RANDOM_BITS = 20
+"""`games.new_id` puts the time in milliseconds before these."""
+_STATUSES = {status.value: status for status in EntryStatus}
 
 
-async def of_race(connection: AsyncConnection, race_id: int) -> list[Entry]:
-    """By seat, as they stand now."""
-    query = select(*_COLUMNS, *(games.c[name].label(f"g_{name}") for name in _OF_GAME))
-    query = query.select_from(race_entries.outerjoin(games, games.c.id == race_entries.c.game_id))
-    rows = await connection.execute(query.where(race_entries.c.race_id == race_id).order_by("seat"))
-    return [_with_game(_entry(row), row) if row.outcome == Outcome.PLAYING else _entry(row) for row in rows]
+async def put(connection: AsyncConnection, race_id: int, entries: Iterable[Entry]) -> None:
+    """Add entries, or replace those that have the same seat and deal."""
+    names = [column.name for column in _STORED]
+    if rows := [dict(zip(names, entry, strict=False), race_id=race_id) for entry in entries]:
+        statement = insert_for(connection, race_entries)
+        replaced = {name: statement.excluded[name] for name in names if name not in ("seat", "deal")}
+        key = list(race_entries.primary_key)
+        await connection.execute(statement.on_conflict_do_update(index_elements=key, set_=replaced), rows)
 
 
-async def races_of(connection: AsyncConnection, player_id: int) -> list[int]:
-    """Those that they started, joined or were invited to, in the order in which races are locked."""
-    entered = select(race_entries.c.race_id).where(race_entries.c.player_id == player_id)
-    started = select(races.c.id).where(races.c.starter == player_id)
-    return sorted(await connection.scalars(entered.union(started)))
+async def of_race(connection: AsyncConnection, race: Race, player_id: int | None = None) -> list[Entry]:
+    """Everyone's entries or one player's, as they stand now, by seat and deal."""
+    in_play = (games.c.id == _each.game_id) & _each.outcome.in_(_IN_PLAY)
+    query = select(*_STORED, _counts_in(race.guild_id), *_OF_GAME).outerjoin_from(
+        race_entries, games, in_play
+    )
+    query = query.where(_each.race_id == race.id, _each.player_id == player_id if player_id else true())
+    return [_entry(row) for row in await connection.execute(query.order_by(_each.seat, _each.deal))]
 
 
-async def placed_beside(
+async def seats_taken(connection: AsyncConnection, race_id: int) -> int:
+    return await connection.scalar(select(func.max(_each.seat) + 1).where(_each.race_id == race_id)) or 0
+
+
+async def has_mark(connection: AsyncConnection, race_id: int, mark: str) -> bool:
+    marked = select(_each.seat).where(_each.race_id == race_id, _each.mark == mark).limit(1)
+    return await connection.scalar(marked) is not None
+
+
+async def set_stuck(connection: AsyncConnection, game_id: int, is_stuck: bool) -> None:
+    status = EntryStatus.STUCK if is_stuck else EntryStatus.PLAYING
+    await connection.execute(update(race_entries).where(_each.game_id == game_id).values(outcome=status))
+
+
+async def set_places(
+    connection: AsyncConnection, race_id: int, places: Mapping[tuple[int, int], int | None]
+) -> None:
+    """`places` is keyed by seat and deal."""
+    which = _each.race_id == race_id, _each.seat == bindparam("s"), _each.deal == bindparam("d")
+    rows = [{"s": seat, "d": deal, "place": place} for (seat, deal), place in places.items()]
+    await connection.execute(update(race_entries).where(*which), rows)
+
+
+async def lock_games(connection: AsyncConnection, race_id: int) -> None:
+    """Wait for the moves that are under way, and hold up any others until the transaction ends."""
+    await connection.execute(select(games.c.id).where(*_open_games(race_id)).with_for_update())
+
+
+async def expire_games(connection: AsyncConnection, race_id: int, when: datetime) -> None:
+    """From `when` they take no move. Each is made final later, like any other game whose time is up."""
+    await connection.execute(update(games).where(*_open_games(race_id)).values(expires_at=when))
+
+
+async def open_races_of(connection: AsyncConnection, player_id: int) -> list[int]:
+    """Those that a player started, joined or was invited to, in the order in which races are locked."""
+    entered = select(_each.race_id).where(_each.player_id == player_id)
+    theirs = entered.union(select(races.c.id).where(races.c.starter == player_id))
+    query = select(races.c.id).where(races.c.id.in_(theirs), races.c.closed_at.is_(None))
+    return list(await connection.scalars(query.order_by(races.c.id)))
+
+
+async def keep_left_out(connection: AsyncConnection, player_id: int) -> None:
+    """Mark a player's hidden and void results in closed races, which would come back with their id gone."""
+    theirs = _each.player_id == player_id
+    servers = select(races.c.guild_id).join_from(race_entries, races).where(theirs).distinct()
+    for guild_id in filter(None, (await connection.scalars(servers)).all()):
+        closed = select(races.c.id).where(races.c.id == _each.race_id, races.c.closed_at.is_not(None))
+        which = theirs, closed.where(races.c.guild_id == guild_id).exists(), ~_counts_in(guild_id)
+        left_out = {"outcome": EntryStatus.LEFT_OUT, "place": None}
+        await connection.execute(update(race_entries).where(*which).values(left_out))
+
+
+async def touch_races_of(connection: AsyncConnection, guild_id: int, player_id: int) -> None:
+    """Have a player's races in a server ranked and shown again, as their results went out or came back."""
+    entered = select(_each.race_id).where(_each.player_id == player_id)
+    theirs = select(races.c.id).where(races.c.id.in_(entered), races.c.guild_id == guild_id)
+    in_order = theirs.order_by(races.c.id).with_for_update().correlate(None)
+    changed = {"changes": races.c.changes + 1, "watched": True}
+    await connection.execute(update(races).where(races.c.id.in_(in_order)).values(changed))
+
+
+async def touched_races(connection: AsyncConnection, player_id: int) -> list[int]:
+    """A player's closed races whose stored places may be out of date."""
+    entered = select(_each.race_id).where(_each.player_id == player_id)
+    query = select(races.c.id).where(races.c.id.in_(entered), races.c.watched, races.c.closed_at.is_not(None))
+    return list(await connection.scalars(query))
+
+
+async def record_of(
     connection: AsyncConnection, player_id: int, guild_id: int | None, key: str | None
-) -> list[list[Entry]]:
-    """Everyone with a place, for each closed race in which this player has one."""
-    placed = race_entries.c.place.is_not(None)
-    mine = select(race_entries.c.race_id).where(race_entries.c.player_id == player_id, placed).correlate(None)
-    query = select(*_COLUMNS, races.c.id).join_from(race_entries, races).where(races.c.id.in_(mine), placed)
-    query = query.where(races.c.guild_id == guild_id) if guild_id else query
-    fields = defaultdict(list)
-    for row in await connection.execute(query.where(races.c.game_key == key) if key else query):
-        fields[row.id].append(_entry(row))
-    return list(fields.values())
+) -> tuple[Tally, dict[int, Rivalry]]:
+    """A player's races won and played, and how they did against each opponent, the most raced first.
+
+    A race is won by coming first, with a deal won or with somebody behind.
+    """
+    placed = select(_each.race_id, _each.place, _each.outcome).join_from(race_entries, races)
+    placed = placed.where(_each.player_id == player_id, _each.place.is_not(None))
+    placed = placed.where(races.c.guild_id == guild_id) if guild_id else placed
+    mine = (placed.where(races.c.game_key == key) if key else placed).subquery()
+    same_race = _each.race_id == mine.c.race_id
+    somebody_behind = select(_each.seat).where(same_race, _each.place > 1).exists()
+    won = (mine.c.place == 1) & (mine.c.outcome.in_(_WINS) | somebody_behind)
+    tally = (await connection.execute(select(func.count().filter(won), func.count()).select_from(mine))).one()
+    meetings = mine.c.place < _each.place, mine.c.place > _each.place, mine.c.place == _each.place
+    rivals = await connection.execute(
+        select(_each.player_id, *(func.count().filter(each) for each in meetings))
+        .join_from(mine, race_entries, same_race)
+        .where(_each.player_id != player_id, _each.place.is_not(None))
+        .group_by(_each.player_id)
+        .order_by(func.count().desc(), _each.player_id)
+    )
+    return Tally(*tally), {rival: Rivalry(*counts) for rival, *counts in rivals}
+
+
+def _counts_in(guild_id: int | None) -> ColumnElement[bool]:
+    """An attempt belongs to the day on which it began. Its game's id tells that, and outlasts the game."""
+    if guild_id is None:
+        return true()
+    began = type_coerce(_each.game_id.bitwise_rshift(literal(_ID_RANDOM_BITS, Integer)), Timestamp)
+    is_listed = _each.player_id.is_(None) | exclusions.counts(guild_id, _each.player_id, began)
+    return is_listed & (_each.outcome != EntryStatus.LEFT_OUT)
+
+
+def _open_games(race_id: int) -> tuple[ColumnElement[bool], ...]:
+    attempts = select(_each.game_id).where(_each.race_id == race_id)
+    return games.c.id.in_(attempts), games.c.ending.is_(None)
 
 
 def _entry(row: Row[*tuple[Any, ...]]) -> Entry:
-    return Entry(*row[: len(_COLUMNS)])._replace(outcome=Outcome(row.outcome))
-
-
-def _with_game(entry: Entry, row: Row[*tuple[Any, ...]]) -> Entry:
-    if row.g_game_key is None:  # it expired before its first move, and was dropped
-        return entry._replace(outcome=Outcome.UNTRIED)
-    done, needed = progress_at(row.g_game_key, row.g_position)
-    entry = entry._replace(score=row.g_score, moves=row.g_moves, done=done, needed=needed)
-    if row.g_ending == Ending.WON:
-        aided = any(getattr(row, f"g_{aid}") for aid in AIDS)
-        outcome = Outcome.HINTED if row.g_hints else Outcome.WON if aided else Outcome.CLEAN
-        ms = (row.g_ended_at - row.g_created_at) // timedelta(milliseconds=1)
-        return entry._replace(outcome=outcome, ms=ms)
-    if row.g_ending is None:
-        return entry if row.g_actions else entry._replace(outcome=Outcome.READY)
-    if not row.g_actions:
-        return entry._replace(outcome=Outcome.UNTRIED, score=0, done=0)
-    return entry._replace(outcome=Outcome.UNFINISHED if row.g_ending == Ending.EXPIRED else Outcome.LOST)
+    seat, deal, player, stored_status, game_id, mark, place, *result, counts = row[: len(_STORED) + 1]
+    status, finished_at = _STATUSES[stored_status], None
+    if status in _IN_PLAY:
+        *result, ending, created_at, finished_at, hints, take_backs = row[len(_STORED) + 1 :]
+        result.append(0)
+        if created_at is None:  # its game is gone
+            status, result = EntryStatus.UNTRIED, [0] * len(result)
+        elif ending == Ending.WON:
+            status = EntryStatus.HINTED if hints else EntryStatus.WON if take_backs else EntryStatus.CLEAN
+            result[-1] = (finished_at - created_at) // timedelta(milliseconds=1)
+        elif ending == Ending.EXPIRED:
+            status = EntryStatus.UNFINISHED
+        elif ending:
+            status = EntryStatus.LOST
+    score, moves, how_far, played_ms, ms = result
+    return Entry(
+        *(seat, deal, player, status, game_id, mark, place),
+        *(score, moves, how_far, played_ms, ms, bool(counts), finished_at),
+    )

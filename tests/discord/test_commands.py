@@ -15,7 +15,7 @@ OPTIONS = {
     "undo": ["steps"],
     "redo": ["steps"],
     "daily": ["game", "date"],
-    "race": ["game", "opponent", "by", "hours"],
+    "race": ["game", "opponent", "by", "hours", "deals", "starts", "title"],
     "together": ["game"],
     "puzzle": ["kind"],
     "stats": ["player", "game"],

@@ -3,6 +3,7 @@
 import asyncio
 import re
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
@@ -11,7 +12,7 @@ from bot.core.taps import read_tap
 from bot.discord.replies import responder
 from patience.messages import ENGLISH
 from tests.loopback.fake_discord import GUILD
-from tests.support.races import now_shown, stock
+from tests.support.races import THREE_STEPS, now_shown, pinged, places, play, start_race
 from tests.support.service import ONE_FROM_WINNING, ranked
 
 CARD = re.compile("[♠♥♦♣]")
@@ -19,42 +20,12 @@ CARD = re.compile("[♠♥♦♣]")
 
 @pytest.fixture
 def start(bot):
-    async def start_(player, **options):
-        await stock(bot.service)
-        return await player.slash("race", game="spider1", **options)
-
-    return start_
+    return partial(start_race, bot)
 
 
 @pytest.fixture
 def cleo(bot):
     return bot.player(3)
-
-
-async def play(player, post, *moves):
-    seen = await player.tap("Join", post)
-    for move in moves:
-        seen = await (
-            player.resign()
-            if move == "resign"
-            else player.slash(move)
-            if move.isalpha()
-            else player.move(move)
-        )
-    return seen
-
-
-def places(post):
-    return re.findall(r"^` ?(\d+)` (.*?) ·", post.text, re.MULTILINE)
-
-
-def pinged(fake):
-    bodies = [
-        request.body.get("data") or request.body for request in fake.requests if type(request.body) is dict
-    ]
-    allowed = [body.get("allowed_mentions") or {} for body in bodies]
-    assert not any(each.get("parse") for each in allowed)
-    return [int(user) for each in allowed for user in each.get("users", ())]
 
 
 async def test_everyone_gets_the_same_deal_in_private_and_the_post_follows_them(bot, start, ann, bob):
@@ -66,7 +37,7 @@ async def test_everyone_gets_the_same_deal_in_private_and_the_post_follows_them(
     won = await ann.move("1 2")
     assert won.private and "Place so far: **1** of 2" in won.text
     live = await now_shown(bot, post)
-    assert "` 1` user1 · clean win · score" in live.text and "user2 · playing, 7/8 · 1 move" in live.text
+    assert "` 1` user1 · clean win · score" in live.text and "user2 · playing, at 0%" in live.text
     assert not bot.public_boards() and not live.pictures and not CARD.search(live.text)
     assert (await ann.tap("Standings", won)).private
 
@@ -87,8 +58,27 @@ async def test_score_ranks_as_a_daily_does_and_equal_results_share_a_place(bot, 
     for number, moves in enumerate(lines, 1):
         await play(bot.player(number), post, *moves)
     closed = await ann.tap("Close", post)
-    assert places(closed) == [(place, f"user{who}") for place, who in zip("113456", "564321", strict=True)]
+    assert places(closed) == [(place, f"user{who}") for place, who in zip("113455", "564312", strict=True)]
     assert closed.id == post.id and closed.pictures[0]["filename"] == "podium.png"
+
+
+async def test_what_wasnt_won_ranks_by_its_best_position_alone_and_a_win_shows_its_time(bot, start, ann):
+    post = await start(ann, position=THREE_STEPS)
+    lines = [["1 2", "resign"], ["1 2", "3 2", "undo", "undo", "resign"], ["1 9", "9 8", "8 2", "resign"]]
+    for number, moves in enumerate(lines, 1):
+        await play(bot.player(number), post, *moves)
+    await play(bot.player(4), post, "1 2, 3 2")
+    bot.clock.advance(seconds=65)
+    await bot.player(4).move("4 2")
+    closed = await ann.tap("Close", post)
+    assert closed.text.splitlines()[3:] == [
+        "` 1` user4 · clean win · score 1297 · 1:05",
+        "` 2` user2 · got to 66%",
+        "` 3` user1 · got to 33%",
+        "` 3` user3 · got to 33%",
+        "-# Clean wins, with no undo, rank above other wins, and each by score. "
+        "The rest rank by how far they got.",
+    ]
 
 
 async def test_time_runs_from_the_first_board_to_the_last_move_breaks_included(bot, start, ann, bob):
@@ -111,30 +101,18 @@ async def test_it_closes_by_the_clock_and_then_offers_the_replay_and_one_rematch
     await play(cleo, post)
     await bot.restart()
     bot.clock.advance(hours=2)
-    closed, ann, bob, cleo = await now_shown(bot, post), *map(bot.player, (1, 2, 3))
+    closed, ann, bob = await now_shown(bot, post), *map(bot.player, (1, 2))
     assert (
-        "The winner is **user1**" in closed.text and "got to 7/8" in closed.text and len(places(closed)) == 3
+        "The winner is **user1**" in closed.text and "got to 0%" in closed.text and len(places(closed)) == 3
     )
     assert "Final place: **2** of 3" in (await bob.tap("3♠→2", going)).text
-    await cleo.tap("Join", post)
-    assert "has closed" in cleo.replies[-1].text and cleo.replies[-1].private
+    await (late := bot.player(4)).tap("Join", post)
+    assert "has closed" in late.replies[-1].text and late.replies[-1].private
     replay = await bob.tap("Winner's replay", closed)
     assert replay.pictures[0]["filename"] == "replay.gif" and "<@1>" in replay.text
     again, second = await bob.tap("Rematch", closed), await ann.tap("Rematch", closed)
     assert not again.private and second.private and again.button("Join") == second.button("Join")
     assert (await play(ann, second)).board != going.board
-
-
-async def test_only_its_starter_closes_it_and_is_asked_while_others_play(bot, start, ann, bob):
-    post = await start(ann)
-    await play(bob, post, "1 3")
-    assert "Only whoever started" in (await bob.tap("Close", post)).text
-    asked = await ann.tap("Close", post)
-    assert asked.private and asked.labels == ["Yes, close", "Cancel"]
-    assert "playing" in (await now_shown(bot, post)).text
-    await ann.tap("Yes, close", asked)
-    assert "Rematch" in next(seen for seen in bot.messages() if seen.id == post.id).labels
-    assert "has closed" in (await bob.move("3 2")).text
 
 
 @pytest.mark.parametrize("late", [False, True])
@@ -185,13 +163,14 @@ async def test_stats_has_the_record_against_each_opponent_and_no_win_rate(bot, s
 
 
 async def test_a_large_field_fits_in_stats_and_the_reader_finds_their_own_record(bot, start, ann):
-    post = await start(ann)
+    post = await start(ann, position=THREE_STEPS, hours=1)
     race = read_tap(post.button("Join")["custom_id"]).game
     for number in range(1, 26):
         await bot.service.races.join(Actor(number, GUILD), race)
-    await bot.service.play.typed(Actor(25), "1 3", ENGLISH)
+    await bot.service.play.typed(Actor(25), "1 2", ENGLISH)
     assert places(await ann.tap("Standings", post))[:2] == [("1", "<@25>"), ("2", "<@1>")]
-    await bot.service.races.close(Actor(1), race)
+    bot.clock.advance(hours=1)
+    await now_shown(bot, post)
     text = (await bot.player(25).slash("stats", player=1)).text
     assert "won 0 of 1\nAgainst <@25>: won 0, lost 1\n" in text and "And 14 more" in text
 

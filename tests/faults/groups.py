@@ -21,7 +21,7 @@ from tests.faults.model import Game
 KEY = "spider2"
 PLACEHOLDER = "…"
 """Shown privately for a moment when a slow command's answer is the whole channel's."""
-_PLACE = re.compile(r"^` ?(\d+)` (?:user|<@)(\d+)>? · (.*)$", re.MULTILINE)
+_PLACE = re.compile(r"^` ?\d+` (?:user|<@)(\d+)>? · got to (\d+)%$", re.MULTILINE)
 
 
 class Groups:
@@ -76,16 +76,25 @@ class Groups:
         self._shared[channel] = len(ledger.game.line) - 1
 
     async def audit(self, url):
-        """What no message shows: how often each race was closed, and each shared step credited."""
+        """What no message shows: each race's closings and scores, and the credit for each shared step."""
         database = await open_database(url)
         async with database.read() as connection:
             changes = dict((await connection.execute(select(schema.races.c["id", "changes"]))).all())
+            entries = schema.race_entries.c["race_id", "player_id", "score", "moves"]
+            results = {
+                (race, user): tuple(rest) for race, user, *rest in await connection.execute(select(entries))
+            }
             tables = (await connection.execute(select(schema.shared_games.c["game_id", "channel_id"]))).all()
             credits = list(await connection.scalars(select(schema.shared_steps.c.game_id)))
         await database.close()
-        for race, racers in self._closed.items():
-            if changes[race] != racers + 1:
-                raise Unaccounted(f"A race of {racers} was joined and closed {changes[race]} times in all")
+        for race, played in self._closed.items():
+            if changes[race] != len(played) + 1:
+                raise Unaccounted(f"A race of {len(played)} was joined and closed {changes[race]} times")
+            for user, game in played.items():
+                if results[race, user] != (500 + 100 * game.here.runs - game.cost, game.here.moves):
+                    raise Unaccounted(
+                        f"A race kept the score and moves {results[race, user]} for:\n{game.text()}"
+                    )
         found = sorted((channel, credits.count(game)) for game, channel in tables)
         if found != sorted(self._shared.items()):
             raise Unaccounted(f"Steps credited, by channel: {found}; played: {self._shared}")
@@ -94,31 +103,31 @@ class Groups:
         channel, *users = itertools.islice(self._ids, 3 if duel else 4)
         options = {"game": KEY} | ({"opponent": users[1]} if duel else {})
         post = await self._slash("race", options, users[0], guild, channel)
-        games = await asyncio.gather(*(self._racer(user, post, resigns=duel) for user in users))
+        games = await asyncio.gather(*(self._racer(user, post) for user in users))
         if len({game.line[0] for game in games}) != 1:
             raise Unaccounted("The players of one race had different deals")
         if not duel:
-            asked = await self._tap(post, "Close", users[0])
-            await asyncio.gather(*(self._tap(asked, "Yes,", users[0]) for _ in range(2)))
+            await asyncio.gather(*(self._tap(post, "Close", users[0]) for _ in range(2)))
         final = await self._tap(post, "Standings", users[0])
-        shown = {int(user): how for _, user, how in _PLACE.findall(final["content"])}
+        shown = {int(user): int(far) for user, far in _PLACE.findall(final["content"])}
         if "Rematch" not in (part.get("label") for part in components_in(final)):
             raise Unaccounted(f"A race didn't close:\n{final['content']}")
-        if shown != {user: _result(game, duel) for user, game in zip(users, games, strict=True)}:
+        played = dict(zip(users, games, strict=True))
+        # The best position may be one that was undone and then played over, which the model doesn't keep.
+        if shown.keys() != played.keys() or any(shown[user] < _how_far(played[user]) for user in users):
             raise Unaccounted(f"{final['content']}\nThe games were:\n{[game.text() for game in games]}")
-        self._closed[int(button(post, "Join").split(":")[3])] = len(users)
+        self._closed[int(button(post, "Join").split(":")[3])] = played
         self._counts["races"] += 1
 
-    async def _racer(self, user, post, resigns):
+    async def _racer(self, user, post):
         player = self._seat(user)
         player.board = await self._tap(post, "Join", user, wanted=board_on)
         player.ledger = self._ledger(player.board)
         for _ in range(player.random.randint(1, 6)):
             await player.turn()
         player.ledger.record((BOARD, board_on(await self._tap(post, "Join", user, wanted=board_on))))
-        if resigns:
-            asked = await self._slash("resign", {}, user, int(post["guild_id"]), int(post["channel_id"]))
-            await self._tap(asked, "Yes,", user, wanted=board_on)
+        asked = await self._slash("resign", {}, user, int(post["guild_id"]), int(post["channel_id"]))
+        await self._tap(asked, "Yes,", user, wanted=board_on)
         return player.ledger.game
 
     def _ledger(self, message):
@@ -158,9 +167,11 @@ class Groups:
             self._counts["cut off"] += 1
 
 
-def _result(game, resigned):
-    if not game.actions:
-        return "made no move"
-    lost = resigned or " · lost · " in game.text()
-    score = 500 + 100 * game.here.runs - game.cost
-    return f"{'lost at' if lost else 'got to'} {game.here.runs}/8 · score {score}"
+def _how_far(game):
+    """In percent, for the best position of the game's line."""
+
+    def to_do(position):
+        links = sum(b == (a[0] - 1, a[1]) for cards in position.up for a, b in itertools.pairwise(cards))
+        return sum(map(len, position.down)) + 12 * (8 - position.runs) - links
+
+    return 100 * (to_do(game.line[0]) - min(map(to_do, game.line))) // to_do(game.line[0])

@@ -1,1 +1,1 @@
-"""Races, duels and challenges."""
+"""Races, duels, challenges and events."""

@@ -1,9 +1,13 @@
-"""Keeping the races' posts up to date. Moves are gathered: a channel gets at most one edit in a pass."""
+"""Keeping the races' messages up to date. In one pass, a channel gets the changes of at most one race."""
 
 import asyncio
+import hashlib
 import time
+from collections import defaultdict
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from functools import partial
 from http import HTTPStatus
 
 import aiohttp
@@ -11,31 +15,55 @@ import discord
 import structlog
 
 from bot.core.chores import repeat
-from bot.discord.replies.outbox import Outbox
+from bot.discord.replies.outbox import Outbox, Undelivered
 from bot.discord.replies.painter import Painter
 from bot.discord.replies.reply import Reply
 from bot.discord.replies.responder import MESSAGE_GONE, REQUEST_SECONDS, Sent
 from bot.discord.replies.uploads import Uploads
 from bot.features.daily_post.poster import POSTS_AT_ONCE, is_ours
-from bot.features.races.reply import race_reply
-from bot.features.races.results import Standings
+from bot.features.races.reply import race_post, start_notice, with_podium
+from bot.features.races.standings import Standings
 from bot.languages import language_for
 from bot.service import Service
-from data.queries.races import Race, Watched
+from data.queries.races import NO_MESSAGE, Race, Watched
+from patience.messages import Language
 
 log = structlog.get_logger(__name__)
 
 PASS_SECONDS = 4
+WAITS_AFTER_REFUSALS = [timedelta(minutes=minutes) for minutes in (0, 0.25, 1, 5, 30, 120, 360)]
+"""The last is repeated. They grow because Discord bans an address for too many refused requests."""
+WAIT_AFTER_AN_OUTAGE = timedelta(seconds=15)
+GIVE_UP_AFTER = timedelta(days=30)
+"""From a race's close. After that only a tap on its post brings it up to date."""
+CHANNEL_GONE = 10003
+
+_POST, _START_NOTICE, _FINAL_TABLE = "message_id", "start_notice_id", "final_table_id"
+"""A race's three messages, by the fields that hold their ids."""
 
 
 @dataclass
-class _Post:
+class _Progress:
+    """How far this process has got with one race's messages."""
+
     turn: asyncio.Lock = field(default_factory=asyncio.Lock)
-    """Held from reading the race until its edit is done, so that an older state never lands last."""
     token: Sent | None = None
     version: tuple[int, int] | None = None
-    text: str = ""
+    """Of the race, when its messages were last found up to date."""
+    changes_at: datetime | None = None
+    """When they will be out of date though nobody has played, as the race starts or closes."""
     tried_at: float = 0
+    refusals: int = 0
+    retry_at: datetime | None = None
+
+    def has_token(self) -> bool:
+        return self.token is not None and time.monotonic() < self.token.expires
+
+    def is_behind(self, race: Watched, now: datetime) -> bool:
+        if not race.closed_at and now >= min(race.closes_at, self.changes_at or race.closes_at):
+            return True
+        is_waiting = self.retry_at is not None and now < self.retry_at
+        return not is_waiting and (race.closed_at is not None or race.version != self.version)
 
 
 class RacePosts:
@@ -43,106 +71,148 @@ class RacePosts:
         self._client, self._service, self._painter = client, service, painter
         self._uploads = Uploads()
         self._outbox = Outbox(client, self._uploads)
-        self._posts: dict[int, _Post] = {}
+        self._races: defaultdict[int, _Progress] = defaultdict(_Progress)
 
     async def run(self) -> None:
         await self._client.wait_until_ready()
         await repeat(self._service.clock, PASS_SECONDS, self.catch_up, "couldn't look at the races")
 
-    async def reachable(self, race: Race, token: Sent, editable: bool, text: str = "") -> None:
-        """An interaction has brought a token for the post. With `text`, that is what the post says now."""
-        post = self._post(race.id)
-        post.token, post.version, post.text = token, None, text or post.text
-        await self._service.races.set_post(race, token.message_id, editable)
-
     def turn(self, race_id: int) -> asyncio.Lock:
-        return self._post(race_id).turn
+        """Hold it from reading a race until its post is written, so that an older state never lands last."""
+        return self._races[race_id].turn
 
-    def shown(self, race_id: int, text: str) -> None:
-        self._post(race_id).text = text
+    async def reached(self, race: Race, token: Sent, editable: bool, says: Reply | None = None) -> None:
+        """An interaction has brought a token for the post. `says` is what it has just written there."""
+        progress = self._races[race.id]
+        progress.token, progress.version, progress.refusals, progress.retry_at = token, None, 0, None
+        race = await self._service.races.note(race, message_id=token.message_id, editable=editable)
+        if says:
+            await self._note_shown(race, token.message_id, says)
 
     async def catch_up(self) -> None:
-        """Close what is due, and edit the posts that are behind, those that have waited longest first."""
+        """Close the races that are due, and bring up to date the messages that are behind."""
         watched = [r for r in await self._service.races.watched() if is_ours(self._client, r.guild_id or 0)]
-        now, kept = self._service.clock(), {race.id for race in watched}
-        self._posts = {key: post for key, post in self._posts.items() if key in kept or _in_use(post)}
-        behind = [
-            race
-            for race in watched
-            if race.closed_at or race.closes_at <= now or race.version != self._post(race.id).version
-        ]
-        behind.sort(key=lambda race: self._post(race.id).tried_at, reverse=True)
-        due = iter({race.channel_id: race for race in behind}.values())
+        now, ids = self._service.clock(), {race.id for race in watched}
+        for race_id, progress in list(self._races.items()):
+            if not (race_id in ids or progress.turn.locked() or progress.has_token()):
+                del self._races[race_id]
+        by_channel = defaultdict(list)
+        for race in sorted(watched, key=lambda race: self._races[race.id].tried_at):
+            if self._races[race.id].is_behind(race, now):
+                by_channel[race.channel_id].append(race)
+        channels = iter(by_channel.values())
 
         async def work() -> None:
-            for race in due:
-                try:
-                    await self.refresh(race.id, race)
-                except Exception:
-                    log.exception("couldn't bring a race's post up to date", race=race.id)
+            for behind in channels:
+                for race in behind:
+                    try:
+                        if await self.refresh(race.id, race.version):
+                            break
+                    except Exception:
+                        log.exception("couldn't bring a race's post up to date", race=race.id)
 
         await asyncio.gather(*(work() for _ in range(POSTS_AT_ONCE)))
 
-    async def refresh(self, race_id: int, seen: Watched | None = None) -> None:
-        post = self._post(race_id)
-        async with post.turn:
-            post.tried_at = time.monotonic()
-            standings = await self._service.races.standings(race_id)
-            if await self._show(post, standings):
-                post.version = seen.version if seen else None
-                if standings.race.closed_at:
-                    await self._service.races.stop_watching(standings.race)
+    async def refresh(self, race_id: int, version: tuple[int, int] | None = None) -> bool:
+        """Bring a race's messages up to date, and return whether that took a request to Discord."""
+        progress, races = self._races[race_id], self._service.races
+        async with progress.turn:
+            tried_at, now = progress.tried_at, self._service.clock()
+            standings = await races.standings(race_id)
+            race = standings.race
+            progress.changes_at = race.opens_at if now < race.opens_at else standings.closes_at
+            if is_done := await self._write_messages(progress, standings):
+                progress.version, progress.refusals, progress.retry_at = version, 0, None
+            else:
+                progress.version = None
+            if race.closed_at and (is_done or now > race.closed_at + GIVE_UP_AFTER):
+                await races.stop_watching(race)
+            return progress.tried_at != tried_at
 
-    async def _show(self, post: _Post, standings: Standings) -> bool:
-        """False if it is worth trying again."""
-        race, token = standings.race, post.token if _has_token(post) else None
-        if not (race.message_id and (token or race.editable)):
-            return True
+    async def _write_messages(self, progress: _Progress, standings: Standings) -> bool:
+        """False if any of them is worth trying again."""
+        race, is_done = standings.race, True
         language = language_for(self._service.languages.servers.get(race.guild_id or 0) or race.locale)
-        reply = await race_reply(self._service, self._painter, standings, language)
-        if reply.text == post.text:
-            return True
-        if not (token or self._outbox.permissions(race.channel_id).attach_files):
-            reply = replace(reply, picture=None)
-        edit = self._editor(race.channel_id, race.message_id, token)
+        post = await race_post(self._service, standings, language)
+        for which, reply in {_POST: post, _START_NOTICE: start_notice(race), _FINAL_TABLE: post}.items():
+            message_id = getattr(race, which)
+            token = progress.token if which == _POST and progress.has_token() else None
+            if message_id is None:
+                is_needed = self._is_time_for(which, race, standings)
+            else:
+                can_edit = message_id != NO_MESSAGE and (token or race.editable)
+                is_needed = can_edit and _digest(message_id, reply) not in (race.post_digest or "").split()
+            if not is_needed:
+                continue
+            progress.tried_at, shown = time.monotonic(), reply
+            if which != _START_NOTICE and (token or self._outbox.permissions(race.channel_id).attach_files):
+                shown = await with_podium(self._service, self._painter, reply, standings, language)
+            try:
+                if message_id is None:
+                    sent = await self._outbox.post(race.channel_id, shown, language, f"{race.id}/{which}")
+                    race = await self._service.races.note(race, **{which: (message_id := sent.id)})
+                else:
+                    await self._edit(race.channel_id, message_id, token, shown, language)
+            except (discord.HTTPException, aiohttp.ClientError, OSError, Undelivered) as error:
+                log.info("a race's message wasn't written", race=race.id, error=str(error))
+                is_done &= await self._after_failure(progress, race, which, error, had_token=bool(token))
+            else:
+                race = await self._note_shown(race, message_id, reply)
+        return is_done
+
+    def _is_time_for(self, which: str, race: Race, standings: Standings) -> bool:
+        """A scheduled race announces its start. It, and any event, posts its final table anew."""
+        if not (race.message_id and race.editable):
+            return False
+        if which == _START_NOTICE:
+            return bool(race.starts_at and not race.closed_at and self._service.clock() >= race.starts_at)
+        return bool(race.closed_at and (race.starts_at or race.is_event) and standings.leaders)
+
+    async def _edit(
+        self, channel: int, message: int, token: Sent | None, reply: Reply, language: Language
+    ) -> None:
+        edit: Callable[..., Awaitable[object]]
+        if token:
+            edit = partial(token.webhook.edit_message, message)
+        else:
+            edit = self._client.get_partial_messageable(channel).get_partial_message(message).edit
 
         def request(shown: Reply) -> Awaitable[object]:
-            return edit(
-                allowed_mentions=discord.AllowedMentions.none(), **shown.for_editing(self._client, language)
+            fields = shown.for_editing(self._client, language)
+            return edit(allowed_mentions=discord.AllowedMentions.none(), **fields)
+
+        async with asyncio.timeout(REQUEST_SECONDS):
+            await self._uploads.send(reply, request, channel)
+
+    async def _after_failure(
+        self, progress: _Progress, race: Race, which: str, error: Exception, had_token: bool
+    ) -> bool:
+        """Set the time of the next try, or return True if there is to be none."""
+        now = self._service.clock()
+        if not isinstance(error, discord.HTTPException) or _will_pass(error):
+            progress.retry_at = now + WAIT_AFTER_AN_OUTAGE
+        elif error.code in (MESSAGE_GONE, CHANNEL_GONE) or getattr(race, which) is None:
+            await self._service.races.note(race, **{which: None if which == _POST else NO_MESSAGE})
+            return True
+        elif had_token:  # the channel is tried next
+            progress.token = None
+        else:
+            progress.retry_at = (
+                now + WAITS_AFTER_REFUSALS[min(progress.refusals, len(WAITS_AFTER_REFUSALS) - 1)]
             )
+            progress.refusals += 1
+        return False
 
-        try:
-            async with asyncio.timeout(REQUEST_SECONDS):
-                await self._uploads.send(reply, request, race.channel_id)
-        except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
-            log.info("a race's post wasn't edited", race=race.id, error=str(error))
-            await self._give_up_if_refused(post, race, error, with_token=token is not None)
-            return False
-        post.text = reply.text
-        return True
-
-    def _editor(self, channel: int, message: int, token: Sent | None) -> Callable[..., Awaitable[object]]:
-        if token:
-            return lambda **fields: token.webhook.edit_message(message, **fields)
-        return self._client.get_partial_messageable(channel).get_partial_message(message).edit
-
-    async def _give_up_if_refused(self, post: _Post, race: Race, error: Exception, with_token: bool) -> None:
-        """Discord bans an address for too many refusals. A tap on the post makes it reachable again."""
-        if not isinstance(error, discord.HTTPException):
-            return
-        if error.status >= HTTPStatus.INTERNAL_SERVER_ERROR or error.status == HTTPStatus.TOO_MANY_REQUESTS:
-            return
-        post.token = None
-        if not with_token or error.code == MESSAGE_GONE:
-            await self._service.races.set_post(race, race.message_id, editable=False)
-
-    def _post(self, race_id: int) -> _Post:
-        return self._posts.setdefault(race_id, _Post())
+    async def _note_shown(self, race: Race, message_id: int, reply: Reply) -> Race:
+        others = [each for each in (race.post_digest or "").split() if not each.startswith(f"{message_id}:")]
+        return await self._service.races.note(
+            race, post_digest=" ".join([*others, _digest(message_id, reply)])
+        )
 
 
-def _has_token(post: _Post) -> bool:
-    return post.token is not None and time.monotonic() < post.token.expires
+def _digest(message_id: int, reply: Reply) -> str:
+    return f"{message_id}:{hashlib.sha256(reply.text.encode()).hexdigest()[:16]}"
 
 
-def _in_use(post: _Post) -> bool:
-    return post.turn.locked() or _has_token(post)
+def _will_pass(error: discord.HTTPException) -> bool:
+    return error.status >= HTTPStatus.INTERNAL_SERVER_ERROR or error.status == HTTPStatus.TOO_MANY_REQUESTS
