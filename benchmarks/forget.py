@@ -20,6 +20,7 @@ from bot.opening import open_service
 from bot.settings import Settings
 from data.eraser import Eraser
 from data.schema import daily_entries, games, reviews
+from patience.state import DEAL
 
 LEAVER, THEIR_GAMES, MOVERS = 7 * 10**17, 11_000, 20
 _ids = itertools.count(1)
@@ -52,7 +53,7 @@ async def slowest_beside(service, work):
         return longest
 
     def mover(actor):
-        return slowest(lambda: service.play.typed(actor, "deal"), lambda: service.play.undo(actor))
+        return slowest(lambda: service.play.move(actor, DEAL), lambda: service.play.undo(actor))
 
     movers = (mover(Actor(number)) for number in range(1, MOVERS + 1))
     stop, *moves = await asyncio.gather(slowest(lambda: asyncio.sleep(0.001)), *movers)

@@ -20,7 +20,6 @@ from sqlalchemy import text
 
 from data.admin import files
 from data.admin.connections import CLAIM_NAME, connected
-from data.admin.migrate import unusable_explained
 from data.errors import DatabaseProblem, cause_of
 from data.location import Location
 
@@ -81,25 +80,24 @@ async def claimed(
 
 async def _keep(location: Location, shards: Collection[Shard], held: asyncio.Event, remedy: str) -> None:
     name, give_up_at = f"{CLAIM_NAME} {secrets.token_hex(8)}", None
-    with unusable_explained(location):
-        while True:
-            try:
-                if location.path:
-                    await _hold_files(location.path.resolve(), shards, held)
-                await _hold_on_server(location, shards, held, name)
-            except files.Locked:
-                give_up_at = give_up_at or time.monotonic() + PATIENCE_SECONDS
-                if time.monotonic() >= give_up_at:
-                    message = f"{location} is in use by a running bot or a restore. {remedy}"
-                    raise DatabaseProblem(message) from None
-                # Two that start together see each other and both step back. Chance lets one go first.
-                await asyncio.sleep(random.uniform(0.02, 0.2))
-            except Exception as error:
-                if not held.is_set():
-                    raise
-                log.debug("renewing the claim on the database (%s)", cause_of(error))
-                give_up_at = None
-                await asyncio.sleep(HEARTBEAT_SECONDS)
+    while True:
+        try:
+            if location.path:
+                await _hold_files(location.path.resolve(), shards, held)
+            await _hold_on_server(location, shards, held, name)
+        except files.Locked:
+            give_up_at = give_up_at or time.monotonic() + PATIENCE_SECONDS
+            if time.monotonic() >= give_up_at:
+                message = f"{location} is in use by a running bot or a restore. {remedy}"
+                raise DatabaseProblem(message) from None
+            # Two that start together see each other and both step back. Chance lets one go first.
+            await asyncio.sleep(random.uniform(0.02, 0.2))
+        except Exception as error:
+            if not held.is_set():
+                raise
+            log.debug("renewing the claim on the database (%s)", cause_of(error))
+            give_up_at = None
+            await asyncio.sleep(HEARTBEAT_SECONDS)
 
 
 async def _hold_files(path: Path, shards: Collection[Shard], held: asyncio.Event) -> NoReturn:
