@@ -65,12 +65,12 @@ def draw_plan(canvas: Image.Image, theme: Theme, scene: Scene, arrangement: Arra
             word.paste(canvas, left, y - word.pixels.height // 2)
         else:
             way = 1 if end > start else -1
-            _draw_arrow(pen, sprites.solid(theme, HINT), start, end - way * STEP_RADIUS, y)
+            _draw_arrow(pen, theme, start, end - way * STEP_RADIUS, y)
             if isinstance(action, Swap):
-                _draw_arrow(pen, sprites.solid(theme, HINT), end, start + way * (WIDTH // 2), y)
+                _draw_arrow(pen, theme, end, start + way * (WIDTH // 2), y)
             card = view.piles[action.source].cards[-action.size]
             frame = (start - WIDTH // 2, y - _LANE // 2 + 1, start + WIDTH // 2, y + _LANE // 2 - 1)
-            pen.rounded_rectangle(frame, 8, sprites.solid(theme, HINT))
+            pen.rounded_rectangle(frame, 8, sprites.solid(theme, HINT), sprites.solid(theme, theme.shade))
             sprites.index(theme, card, Tone.HINTED, FULL_STEP).centre(canvas, start, y)
         sprites.step_number(theme, number).centre(canvas, end, y)
 
@@ -94,7 +94,10 @@ def _draw_guide(pen: ImageDraw.ImageDraw, ink: int, pile: Spread, y: int) -> Non
         pen.rectangle((x - 1, upper, x + 1, lower), ink)
 
 
-def _draw_arrow(pen: ImageDraw.ImageDraw, ink: int, start: int, tip: int, y: int) -> None:
+def _draw_arrow(pen: ImageDraw.ImageDraw, theme: Theme, start: int, tip: int, y: int) -> None:
+    """Its dark edge makes it stand out where it crosses a card."""
     neck = tip - (_HEAD + 4 if tip > start else -_HEAD - 4)
-    pen.rectangle((min(start, neck), y - _SHAFT, max(start, neck), y + _SHAFT), ink)
-    pen.polygon([(tip, y), (neck, y - _HEAD), (neck, y + _HEAD)], ink)
+    upper = [(start, y - _SHAFT), (neck, y - _SHAFT), (neck, y - _HEAD)]
+    shape = [*upper, (tip, y), *((x, 2 * y - top) for x, top in reversed(upper))]
+    pen.line(shape, sprites.solid(theme, theme.shade), 7)
+    pen.polygon(shape, sprites.solid(theme, HINT))

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from bot.workers.protocol import Expired, report
 from patience.advice import Budget, Solution, Verdict
-from patience.advice.grades import Moment, Report
+from patience.advice.grades import Habit, Moment, Report
 from patience.advice.review import Hindsight, look_back
 from patience.games import GAMES
 from patience.session import replay
 from patience.solver import dispatch
-from patience.state import Move, State, View
+from patience.state import Move, State
 
 
 class _OutOfTime(Exception):
@@ -35,11 +35,15 @@ def grade(key: str, start: State, moves: Sequence[Move], expired: Expired) -> Re
 
 
 def second_try(
-    key: str, view: View, review: Report, moment: Moment, chosen: tuple[Move, ...], _expired: Expired
-) -> Moment:
+    key: str, start: State, reviewed: tuple[Report, Moment] | None, chosen: tuple[Move, ...], expired: Expired
+) -> Moment | None:
+    """A second try that was stored without its review is graded as a game of its own."""
     from patience.solver.coach.second_tries import judged
 
-    return judged(GAMES[key], view, review, moment, chosen)
+    if reviewed:
+        return judged(GAMES[key], start.view, *reviewed, chosen)
+    alone = grade(key, start, chosen, expired)
+    return Moment(0, len(chosen), alone.cost, (), Habit.OTHER) if alone else None
 
 
 def hindsight(key: str, start: State, moves: Sequence[Move], expired: Expired) -> tuple[Hindsight, bool]:

@@ -45,6 +45,7 @@ class Habit(StrEnum):
     FEW_PLACES = "few_places"
     FEW_TURNS = "few_turns"
     MISSED_RUN = "missed_run"
+    MISSED_TURN = "missed_turn"
     OTHER = "other"
 
 

@@ -11,7 +11,7 @@ _HABITS = {
     Measure.WIN: Habit.MISSED_RUN,
     Measure.RUNS: Habit.MISSED_RUN,
     Measure.NEXT_RUN: Habit.MISSED_RUN,
-    Measure.TURN: Habit.FEW_TURNS,
+    Measure.TURN: Habit.MISSED_TURN,
     Measure.NEXT_TURN: Habit.FEW_TURNS,
     Measure.LATER_TURNS: Habit.FEW_TURNS,
     Measure.READY: Habit.FEW_TURNS,
@@ -25,6 +25,8 @@ _HABITS = {
     Measure.BREAKS: Habit.OUT_OF_ORDER,
     Measure.WELCOME: Habit.FEW_PLACES,
 }
+_EFFECTS = (Measure.NEXT_TURN, Measure.LATER_TURNS)
+"""Nearly any slip ends in fewer turned cards, so another of its claims says better what to change."""
 
 
 def explained(moment: Moment, ways: Ways, sampled: Sequence[Claim] = ()) -> Moment:
@@ -33,10 +35,9 @@ def explained(moment: Moment, ways: Ways, sampled: Sequence[Claim] = ()) -> Mome
 
 
 def _habit(ways: Ways, reasons: tuple[Claim, ...]) -> Habit:
-    """A claim that can be seen on the table goes first, as that is what a player can change."""
     if not reasons:
         return Habit.OTHER
-    measures = [claim.measure for claim in sorted(reasons, key=lambda claim: claim.is_sampled)]
+    measures = [claim.measure for claim in reasons]
     if ways.played.line == (DEAL,) or (ways.played.deals and Measure.TURN in measures):
         return Habit.EARLY_DEAL
-    return _HABITS[measures[0]]
+    return _HABITS[next((each for each in measures if each not in _EFFECTS), measures[0])]

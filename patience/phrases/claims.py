@@ -98,7 +98,7 @@ def _prospect(claim: Claim, ways: Ways) -> str:
     figure: object = percent(claim.played, 0)
     match claim.measure:
         case Measure.KEPT_RUN:
-            return msg("keeps a run on the table, with a {share} chance to complete it {when}", **blanks)
+            return msg("keeps a run on the table, and can complete it {when} {share} of the time", **blanks)
         case Measure.LATER_TURNS:
             count, figure = round(claim.better), round(claim.played)
             fact = plural(
@@ -115,11 +115,13 @@ def _prospect(claim: Claim, ways: Ways) -> str:
                 when=when,
             )
         case Measure.NEXT_SPACE:
-            fact = msg("has a {share} chance of a space {when}", **blanks)
+            fact = msg("gives you a space {when} {share} of the time", **blanks)
         case Measure.NEXT_RUN:
-            fact = msg("has a {share} chance of a full run {when}", **blanks)
+            fact = msg("lets you complete a run {when} {share} of the time", **blanks)
+        case Measure.NEXT_TURN if ways.better.deals:
+            fact = msg("lets you turn a card after the deal {share} of the time", share=blanks["share"])
         case _:
-            fact = msg("has a {share} chance of a further turn {when}", **blanks)
+            fact = msg("lets you turn a second card {share} of the time", share=blanks["share"])
     clause = msg("{fact}, against your {figure}", fact=fact, figure=figure)
     if 0 < len(claim.ranks) <= _MOST_RANKS:
         return msg("{claim} (a turned {ranks} makes the difference)", claim=clause, ranks=_ranks(claim.ranks))

@@ -10,8 +10,9 @@ HABITS = {
     Habit.OUT_OF_SUIT: msg("missing links in suit"),
     Habit.OUT_OF_ORDER: msg("leaving cards out of order"),
     Habit.FEW_PLACES: msg("leaving a new card few places"),
-    Habit.FEW_TURNS: msg("blocking the next turn"),
+    Habit.FEW_TURNS: msg("blocking a second hidden card"),
     Habit.MISSED_RUN: msg("missing a run"),
+    Habit.MISSED_TURN: msg("missing a way to turn a card"),
 }
 LESSONS = {
     Habit.EARLY_DEAL: msg("Deal only when no card can be turned and the columns are tidy."),
@@ -20,6 +21,7 @@ LESSONS = {
     Habit.OUT_OF_SUIT: msg("Join what you can in suit first: such cards move as one."),
     Habit.OUT_OF_ORDER: msg("First move cards off those that they don't follow."),
     Habit.FEW_PLACES: msg("Before you turn a card, leave as many different ranks uncovered as you can."),
-    Habit.FEW_TURNS: msg("Look one turn ahead: don't use up the place that another column's cards need."),
+    Habit.FEW_TURNS: msg("Plan the second hidden card too: keep free the place that its column needs."),
     Habit.MISSED_RUN: msg("When a suit's 13 ranks are nearly all in sight, gather them first."),
+    Habit.MISSED_TURN: msg("Before you tidy up, look for a way to a hidden card: tidying can close it."),
 }

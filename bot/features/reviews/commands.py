@@ -21,8 +21,7 @@ from bot.features.reviews import words
 from bot.features.reviews.grading import FairReview
 from bot.features.reviews.hindsight_words import MAKES_IT_FINAL, heading, review_text
 from bot.features.reviews.history import PastGame, Review, ReviewClosed, require_unsealed
-from bot.features.reviews.moment_words import BACK
-from bot.features.reviews.moments import moment_screen
+from bot.features.reviews.moments import BACK, moment_screen
 from bot.features.reviews.replays import game_of, picker, send_animation
 from patience.advice.grades import is_graded
 from patience.errors import Refusal

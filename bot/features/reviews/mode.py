@@ -10,7 +10,7 @@ from bot.core.controls import Button, Controls
 from bot.core.modes import SetPiece
 from bot.core.taps import Action
 from bot.core.usual_controls import restart
-from bot.features.reviews.moment_words import BACK, NEXT, verdict_line
+from bot.features.reviews.moment_words import verdict_line
 from bot.workers import review_jobs
 from data.queries import games, reviews
 from data.records import SavedGame
@@ -47,9 +47,11 @@ class SecondTryMode(SetPiece):
         async with core.database.read() as connection:
             moves = await games.final_line(connection, saved)
         chosen = await asyncio.to_thread(_choice, saved, moves)
-        if not (chosen and (reviewed := await _reviewed(core, saved))):
+        if not chosen:
             return []
-        job = partial(review_jobs.second_try, saved.game.key, saved.start.view, *reviewed, chosen)
+        job = partial(
+            review_jobs.second_try, saved.game.key, saved.start, await _reviewed(core, saved), chosen
+        )
         if not (verdict := await core.pool.hint(job, HINT_SECONDS, saved.player_id)):
             return [msg("The coach is too busy to judge that now. /board asks again.")]
         return [verdict_line(verdict, Ways.of(saved.game, saved.start.view, chosen, verdict.better))]
@@ -66,7 +68,11 @@ class SecondTryMode(SetPiece):
 
 
 def _to_the_review(board: Board) -> list[Button]:
-    return [Button(BACK, board.tap(Action.LEAVE_TRY, 0)), Button(NEXT, board.tap(Action.LEAVE_TRY, 1))]
+    """Under a board, Back and Next would be taken for Undo and Redo."""
+    return [
+        Button(msg("Review"), board.tap(Action.LEAVE_TRY, 0)),
+        Button(msg("Next moment"), board.tap(Action.LEAVE_TRY, 1)),
+    ]
 
 
 async def _reviewed(core: Core, saved: SavedGame) -> tuple[Report, Moment] | None:

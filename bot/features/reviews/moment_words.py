@@ -6,12 +6,11 @@ from patience.advice.claims import objection
 from patience.advice.grades import AS_GOOD, SLIP, Moment, Report
 from patience.advice.stages import stages
 from patience.advice.ways import Way, Ways
-from patience.messages import joined, msg, msg_in, percent, plural, wordless
+from patience.messages import joined, msg, percent, plural, wordless
 from patience.phrases.claims import objection_text, reasons_text
 from patience.phrases.habits import LESSONS
 from patience.state import DEAL
 
-BACK, NEXT = msg_in("the moment before", "Back"), msg_in("the next moment", "Next")
 _NO_REASON = msg(
     "No one count explains it. The better way just won more often on the cards that could come next."
 )
@@ -34,7 +33,7 @@ def end_lines(moment: Moment, ways: Ways, is_better: bool) -> list[str]:
     whose = msg("**Where the better way ends**") if is_better else msg("**Where your way ends**")
     return [
         joined(" · ", [whose, _ending(ways, way)]),
-        msg("The ringed cards lie elsewhere at the other end."),
+        msg("The ringed cards are where the two ways differ."),
         _why(moment, ways),
     ]
 
@@ -81,7 +80,7 @@ def _played(moment: Moment, ways: Ways) -> str:
 def _ending(ways: Ways, way: Way) -> str:
     if way.turns is not None:
         return msg("turning a card in column {name}", name=ways.game.places[way.turns].name)
-    return msg("before a deal") if way.deals else msg("with no new card")
+    return msg("then dealing") if way.deals else msg("with no new card")
 
 
 def _why(moment: Moment, ways: Ways) -> str:

@@ -6,7 +6,7 @@ from bot.core.controls import Button, Colour
 from bot.core.taps import Action, UnknownButton, read_number
 from bot.core.words.plans import stage_text
 from bot.features.reviews.grading import FairReview
-from bot.features.reviews.moment_words import BACK, NEXT, end_lines, moment_lines
+from bot.features.reviews.moment_words import end_lines, moment_lines
 from patience.advice.stages import Stage, stages
 from patience.advice.ways import Ways
 from patience.marks import Marks, changes
@@ -14,6 +14,7 @@ from patience.messages import joined, msg, msg_in
 from patience.state import DEAL, Move, View
 from render.scene import Scene
 
+BACK, _NEXT = msg_in("the moment before", "Back"), msg_in("the next moment", "Next")
 _STEP = msg_in("a button that goes on to a plan's next stage", "Step")
 _CHOICE, _PLAYED_END, _BETTER_END = "", "played", "better"
 """The pages, as a button's id names them. A stage goes by its number."""
@@ -34,7 +35,7 @@ def moment_screen(fair: FairReview, number: int, page: str) -> Screen:
     def leading_to(label: str, other: object) -> Button:
         return Button(label, fair.past.tap(Action.MOMENT, number, other), enabled=str(other) != page)
 
-    pages = [leading_to(msg("Your end"), _PLAYED_END), leading_to(msg("Better end"), _BETTER_END)]
+    pages = [leading_to(msg("Your way"), _PLAYED_END), leading_to(msg("Better way"), _BETTER_END)]
     if page == _CHOICE:
         scene, lines = start, moment_lines(fair.report, moment, ways)
     elif page in (_PLAYED_END, _BETTER_END):
@@ -58,7 +59,7 @@ def _between_moments(fair: FairReview, number: int, page: str) -> list[Button]:
     return [
         Button(BACK, past.tap(Action.MOMENT, number - 1 if page == _CHOICE else number)),
         Button(msg("Try again"), past.tap(Action.TRY_AGAIN, number), Colour.BLUE, not past.sealed_until),
-        Button(NEXT, past.tap(Action.MOMENT, number + 1), enabled=number < len(fair.moments)),
+        Button(_NEXT, past.tap(Action.MOMENT, number + 1), enabled=number < len(fair.moments)),
     ]
 
 

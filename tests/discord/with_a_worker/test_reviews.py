@@ -6,12 +6,12 @@ from functools import partial
 
 import pytest
 import pytest_asyncio
-from sqlalchemy import func, select, update
+from sqlalchemy import delete, func, select, update
 
 from bot.core.board import Actor
 from bot.workers import jobs
 from bot.workers.pool import SolverPool
-from data.schema import reviews
+from data.schema import reviews, second_tries
 from patience.advice.stages import stages
 from patience.games import GAMES
 from patience.session import replay
@@ -77,11 +77,11 @@ async def test_a_moment_shows_both_ends_and_each_stage_and_every_page_leads_on_a
     for number, moment in enumerate(fair.moments, 1):
         choice, ways = seen, fair.ways(moment)
         plan = stages(game, ways.start, moment.better)
-        pages = {ways.played.end: await ann.tap("Your end", choice)}
+        pages = {ways.played.end: await ann.tap("Your way", choice)}
         seen = await ann.tap("Back", pages[ways.played.end])
         assert seen.text == choice.text
         for view in [*(stage.steps[0].view for stage in plan[1:]), ways.better.end]:
-            pages[view] = seen = await ann.tap("Step" if plan[1:] else "Better end", seen)
+            pages[view] = seen = await ann.tap("Step" if plan[1:] else "Better way", seen)
         for view, page in pages.items():
             assert (
                 page.board.splitlines()[1:] == game.board_lines(view) and f"Moment {number} of" in page.text
@@ -105,8 +105,8 @@ async def test_a_second_try_is_hinted_and_priced_as_the_review_has_it(bot, ann):
     assert f"Hint: {better} (" in (await ann.tap("Hint")).text
     judged = await ann.tap("Play plan")
     assert "As good as the coach's way" in judged.text
-    assert (await ann.tap("Back", judged)).text == moment.text
-    assert "Moment 2 of 2" in (await ann.tap("Next", judged)).text
+    assert (await ann.tap("Review", judged)).text == moment.text
+    assert "Moment 2 of 2" in (await ann.tap("Next moment", judged)).text
     assert "as good" not in (await ann.slash("deal")).text.lower()
     assert (await ann.slash("resume")).board == own.board
 
@@ -123,6 +123,9 @@ async def test_a_review_that_was_stored_without_reasons_opens_with_true_ones(bot
     assert "Accuracy" not in (await ann.slash("stats")).text
     await ann.tap("Try again", moment)
     assert "Not as good" in (await ann.tap("Deal")).text
+    async with bot.service.database.write() as connection:
+        await connection.execute(delete(second_tries))
+    assert "Not as good" in (await ann.slash("board")).text
 
 
 async def test_a_review_is_worked_out_once_and_forgotten_with_its_player(bot, ann, fake, tmp_path):
@@ -194,7 +197,7 @@ async def test_a_dailys_review_comes_at_once_but_nothing_that_uses_unseen_cards(
     bot.clock.advance(days=3)
     assert (
         "Find a better way"
-        in (await ann.tap("Try again", await ann.tap("Back", await ann.tap("Your end", moment)))).text
+        in (await ann.tap("Try again", await ann.tap("Back", await ann.tap("Your way", moment)))).text
     )
 
 
