@@ -118,6 +118,8 @@ def _prospect(claim: Claim, ways: Ways) -> str:
             fact = msg("gives you a space {when} {share} of the time", **blanks)
         case Measure.NEXT_RUN:
             fact = msg("lets you complete a run {when} {share} of the time", **blanks)
+        case Measure.NEXT_TURN if _leaves_no_card_hidden(ways):
+            fact = msg("lets you win {when} {share} of the time", **blanks)
         case Measure.NEXT_TURN if ways.better.deals:
             fact = msg("lets you turn a card after the deal {share} of the time", share=blanks["share"])
         case _:
@@ -126,6 +128,11 @@ def _prospect(claim: Claim, ways: Ways) -> str:
     if 0 < len(claim.ranks) <= _MOST_RANKS:
         return msg("{claim} (a turned {ranks} makes the difference)", claim=clause, ranks=_ranks(claim.ranks))
     return clause
+
+
+def _leaves_no_card_hidden(ways: Ways) -> bool:
+    hidden = sum(pile.hidden for pile in measures.columns(ways.game, ways.better.end))
+    return hidden == (ways.better.turns is not None)
 
 
 def _ranks(values: Iterable[int]) -> str:

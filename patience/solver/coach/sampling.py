@@ -18,6 +18,7 @@ from patience.solver.coach.layout import TURN, WIN
 from patience.solver.coach.lookahead import Draws
 from patience.solver.coach.planner import plans
 from patience.solver.coach.spaces import QUICK, spaces, survey
+from patience.solver.machinery.compiling import Record
 from patience.state import DEAL, State, StateBuilder, View
 
 _DEALS, _PLAYOUTS = 128, 128
@@ -30,6 +31,7 @@ class Prospects(NamedTuple):
 
     space: bool
     turn: bool
+    """Or, once no card is hidden, a win."""
     run: bool
     links: int
     """At the end of the plan that it likes best."""
@@ -95,9 +97,8 @@ def turns_until_a_deal(game: Game, way: Way, cards: list[Card]) -> int:
 def after_cards(game: Game, way: Way, cards: tuple[Card, ...]) -> View:
     """The end of a way once it has turned this card, or dealt these."""
     pile = STOCK if way.turns is None else way.turns
-    face_down = [
-        cards[:1] * each.hidden for each in way.end.piles
-    ]  # any card will do for those that stay hidden
+    # Any card will do for those that stay hidden.
+    face_down = [cards[:1] * each.hidden for each in way.end.piles]
     face_down[pile] = (*face_down[pile][len(cards) :], *reversed(cards))
     if way.turns is None:
         return game.apply(State(way.end, tuple(face_down)), DEAL).view
@@ -110,17 +111,16 @@ def prospects(game: Game, view: View) -> Prospects:
     survey(board_of(game.deck, view), QUICK)
     nodes = spaces.main["nodes"][: spaces.main["node_count"]]
     goes_on = (nodes["end"] == TURN) | (nodes["end"] == WIN)
-    best = nodes[max(0, spaces.main["best"])]
-    held = spaces.main["columns"][best["columns"]]
-    below, above = held["cards"][:, :-1], held["cards"][:, 1:]
-    is_link = (
-        (below == above + 1)
-        & (below % KING != 0)
-        & (np.arange(1, above.shape[1] + 1) < held["size"][:, None])
-    )
-    runs = (len(game.deck) - sum(pile.hidden for pile in view.piles) - int(held["size"].sum())) // KING
     can_complete = nodes["cards"].min() < nodes["cards"][0]
-    return Prospects(nodes["empty"].any(), goes_on.any(), can_complete, is_link.sum() + (KING - 1) * runs)
+    best = spaces.main["columns"][nodes[max(0, spaces.main["best"])]["columns"]]
+    runs = (len(game.deck) - sum(pile.hidden for pile in view.piles) - int(best["size"].sum())) // KING
+    return Prospects(nodes["empty"].any(), goes_on.any(), can_complete, _links(best) + (KING - 1) * runs)
+
+
+def _links(columns: Record) -> int:
+    below, above = columns["cards"][:, :-1], columns["cards"][:, 1:]
+    is_held = np.arange(1, above.shape[1] + 1) < columns["size"][:, None]
+    return int(np.sum(is_held & (below == above + 1) & (below % KING != 0)))
 
 
 def _ranks(rows: list[tuple[Card, ...]], holds: list[bool]) -> Iterator[int]:
