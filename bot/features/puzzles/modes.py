@@ -42,7 +42,7 @@ class PuzzleMode(SetPiece):
         saved, moves = board.saved, ", ".join(map(board.saved.game.move_text, board.plan))
         solution = msg("**Solution:** `{moves}`", moves=moves) if moves else ""
         if board.stages[1:]:
-            solution = joined(" ", [solution, stage_text(board.stages, 1)])
+            solution = joined(" · ", [solution, stage_text(board.stages, 1)])
         return joined(" · ", [_puzzle(saved).standing(saved.session), solution])
 
     async def report(self, core: Core, board: Board, actor: Actor) -> list[str]:
