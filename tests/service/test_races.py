@@ -7,6 +7,7 @@ import pytest
 
 from bot.core.board import Actor
 from bot.features.races import service as race_service
+from bot.features.races import shared_reads
 from bot.features.races.starts import Terms, Venue, rematch_of
 from bot.workers import jobs
 from data.queries.race_entries import EntryStatus
@@ -65,6 +66,15 @@ async def test_a_rush_of_races_stops_at_the_limit(service):
     starts = (service.race_starts.start(ANN, VENUE, Terms("golf", BOB.player, hours=n)) for n in range(1, 9))
     started = await at_once(*starts)
     assert len(started) == 3 and [race.pinged for race, _ in started].count(True) == 1
+
+
+async def test_askers_share_a_large_races_standings_but_never_get_stale_ones(service, race, monkeypatch):
+    monkeypatch.setattr(shared_reads, "MANY_ENTRIES", 0)
+    await service.races.join(ANN, race.id)
+    together = await asyncio.gather(*(service.races.standings(race.id) for _ in range(20)))
+    assert len(set(map(id, together))) <= 2
+    await service.play.typed(ANN, "1 2", ENGLISH)
+    assert (await service.races.standings(race.id)).ranked[0].best.how_far == 33
 
 
 async def test_games_that_expired_before_the_race_was_closed_keep_their_places(service, race, clock):

@@ -1,5 +1,6 @@
 """A race once it exists: joining it, looking at it, and closing it."""
 
+from functools import partial
 from typing import NamedTuple
 
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -11,6 +12,7 @@ from bot.core.current import enter_game
 from bot.core.markup import time_left
 from bot.core.taps import UnknownButton
 from bot.features.races import results
+from bot.features.races.shared_reads import read_together
 from bot.features.races.standings import Standings
 from data.kinds import Origin
 from data.queries import games, race_entries, races
@@ -73,16 +75,7 @@ class Races:
 
     async def standings(self, race_id: int) -> Standings:
         """The race as it stands. Whoever first sees that it is due closes it."""
-        async with self._database.read() as connection:
-            standings = await _standings(connection, race_id)
-        if standings.is_due(self._clock()):
-            return await self._close(race_id)
-        if standings.race.closed_at and standings.misplaced:  # a result was hidden or has come back
-            async with self._database.write(race_id) as connection:
-                standings = await _standings(connection, race_id, lock=True)
-                if places := standings.misplaced:
-                    await race_entries.set_places(connection, race_id, places)
-        return standings
+        return await read_together(race_id, partial(self._settled, race_id))
 
     async def of_game(self, game_id: int) -> Race | None:
         async with self._database.read() as connection:
@@ -121,6 +114,18 @@ class Races:
             async with self._database.write(race.id) as connection:
                 await races.note(connection, race.id, **changed)
         return race._replace(**changed)  # type: ignore[arg-type]
+
+    async def _settled(self, race_id: int) -> Standings:
+        async with self._database.read() as connection:
+            standings = await _standings(connection, race_id)
+        if standings.is_due(self._clock()):
+            return await self._close(race_id)
+        if standings.race.closed_at and standings.misplaced:  # a result was hidden or has come back
+            async with self._database.write(race_id) as connection:
+                standings = await _standings(connection, race_id, lock=True)
+                if places := standings.misplaced:
+                    await race_entries.set_places(connection, race_id, places)
+        return standings
 
     async def _close(self, race_id: int, by: ClosedBy | None = None, even_if_void: bool = False) -> Standings:
         """All is checked again under the lock, as a player may just have joined, moved or undone."""
