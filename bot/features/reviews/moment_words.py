@@ -12,7 +12,7 @@ from patience.phrases.habits import LESSONS
 from patience.state import DEAL
 
 _NO_REASON = msg(
-    "No one count explains it. The better way just won more often on the cards that could come next."
+    "No one count explains it. The coach rates the better way higher, over the cards that could come next."
 )
 
 
