@@ -72,7 +72,7 @@ class Entry(NamedTuple):
     counts: bool = True
     """False if the player is hidden or has left the server, or if this result is void."""
     finished_at: datetime | None = None
-    """Known only while the race is open."""
+    """When it was won, resigned or ran out of moves. It isn't kept once the race has closed."""
 
     @property
     def won(self) -> bool:
@@ -137,13 +137,14 @@ async def has_mark(connection: AsyncConnection, race_id: int, mark: str) -> bool
 
 async def set_stuck(connection: AsyncConnection, game_id: int, is_stuck: bool) -> None:
     status = EntryStatus.STUCK if is_stuck else EntryStatus.PLAYING
-    await connection.execute(update(race_entries).where(_each.game_id == game_id).values(outcome=status))
+    in_play = _each.game_id == game_id, _each.outcome.in_(_IN_PLAY)
+    await connection.execute(update(race_entries).where(*in_play).values(outcome=status))
 
 
 async def set_places(
     connection: AsyncConnection, race_id: int, places: Mapping[tuple[int, int], int | None]
 ) -> None:
-    """`places` is keyed by seat and deal."""
+    """Store the places of a closed race. They are keyed by seat and deal."""
     which = _each.race_id == race_id, _each.seat == bindparam("s"), _each.deal == bindparam("d")
     rows = [{"s": seat, "d": deal, "place": place} for (seat, deal), place in places.items()]
     await connection.execute(update(race_entries).where(*which), rows)
@@ -160,7 +161,7 @@ async def expire_games(connection: AsyncConnection, race_id: int, when: datetime
 
 
 async def open_races_of(connection: AsyncConnection, player_id: int) -> list[int]:
-    """Those that a player started, joined or was invited to, in the order in which races are locked."""
+    """The open races that a player started, joined or was invited to, in the order for locking them."""
     entered = select(_each.race_id).where(_each.player_id == player_id)
     theirs = entered.union(select(races.c.id).where(races.c.starter == player_id))
     query = select(races.c.id).where(races.c.id.in_(theirs), races.c.closed_at.is_(None))

@@ -128,7 +128,7 @@ async def test_one_that_is_called_off_never_starts(bot, ann):
     post = await event(bot, ann, starts="tomorrow")
     await ann.tap("Close", post)
     bot.clock.advance(hours=13)
-    assert "Its starter closed it" in (await now_shown(bot, post)).text and len(public(bot)) == 1
+    assert "The starter closed" in (await now_shown(bot, post)).text and len(public(bot)) == 1
 
 
 async def test_a_duel_of_several_deals_ends_when_both_have_played_them_all(bot, ann, bob):

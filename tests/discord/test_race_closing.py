@@ -44,7 +44,7 @@ async def test_a_moderator_can_close_any_race_and_others_cant(bot, ann, bob):
     await play(bob, post, WIN)
     assert "Manage Messages" in (await bob.tap("Close", post)).text
     closed = await bot.player(3, permissions=MANAGE_MESSAGES).tap("Close", post)
-    assert "A moderator closed it" in closed.text and "The winner is **user2**" in closed.text
+    assert "A moderator closed" in closed.text and "The winner is **user2**" in closed.text
 
 
 async def test_a_player_with_no_move_left_has_finished_until_they_undo(bot, ann, bob):
@@ -78,7 +78,7 @@ async def test_a_duel_gives_its_last_player_a_moment_to_undo(bot, ann, bob):
 
 
 @pytest.mark.parametrize(
-    ("closer", "why"), [(None, "its time was up"), (1, "Its starter closed it"), (4, "A moderator closed it")]
+    ("closer", "why"), [(None, "its time was up"), (1, "The starter closed"), (4, "A moderator closed")]
 )
 async def test_every_racers_board_says_when_and_why_it_ended(bot, ann, bob, closer, why):
     post, idle = await start_race(bot, ann, THREE_STEPS, hours=1), bot.player(3)

@@ -69,7 +69,7 @@ async def test_a_rush_of_races_stops_at_the_limit(service):
 
 
 async def test_askers_share_a_large_races_standings_but_never_get_stale_ones(service, race, monkeypatch):
-    monkeypatch.setattr(shared_reads, "MANY_ENTRIES", 0)
+    monkeypatch.setattr(shared_reads, "MANY_ATTEMPTS", 0)
     await service.races.join(ANN, race.id)
     together = await asyncio.gather(*(service.races.standings(race.id) for _ in range(20)))
     assert len(set(map(id, together))) <= 2

@@ -40,10 +40,6 @@ class RaceMode(Mode):
             return ""
         return msg("closes {when}", when=time_left(saved.expires_at))
 
-    def standing(self, board: Board) -> str:
-        """Once the race has closed, `report` says when and why."""
-        return "" if board.saved.ending is Ending.EXPIRED else super().standing(board)
-
     async def report(self, core: Core, board: Board, actor: Actor) -> list[str]:
         races = Races(core)
         if board.saved.status is Status.PLAYING or not (race := await races.of_game(board.saved.id)):
@@ -54,16 +50,16 @@ class RaceMode(Mode):
         controls = super().controls(board)
         if board.saved.status is Status.PLAYING:
             return controls
-        return controls._replace(extras=[*controls.extras, *_onward(board)])
+        return controls._replace(extras=[*controls.extras, *_after_a_deal(board)])
 
     def when_over(self, board: Board) -> list[Button]:
         usual = [button for button in super().when_over(board) if button.tap.action is not Action.REPLAY]
         if board.saved.event_deal is not None:
             usual = [button for button in usual if button.tap.action is Action.RESUME]
-        return [*_onward(board), *(button._replace(colour=Colour.GREY) for button in usual)]
+        return [*_after_a_deal(board), *(button._replace(colour=Colour.GREY) for button in usual)]
 
 
-def _onward(board: Board) -> list[Button]:
+def _after_a_deal(board: Board) -> list[Button]:
     """The buttons for a player who has finished a deal."""
     may_have_more = board.saved.event_deal is not None and board.saved.ending is not Ending.EXPIRED
     standings = Button(msg("Standings"), board.tap(Action.STANDINGS, OF_A_GAME), green_if(not may_have_more))

@@ -32,10 +32,10 @@ log = structlog.get_logger(__name__)
 
 PASS_SECONDS = 4
 WAITS_AFTER_REFUSALS = [timedelta(minutes=minutes) for minutes in (0, 0.25, 1, 5, 30, 120, 360)]
-"""The last is repeated. They grow because Discord bans an address for too many refused requests."""
+"""They grow, as Discord bans an address for too many refused requests. The last wait is repeated."""
 WAIT_AFTER_AN_OUTAGE = timedelta(seconds=15)
 GIVE_UP_AFTER = timedelta(days=30)
-"""From a race's close. After that only a tap on its post brings it up to date."""
+"""This long after a race's close, only a tap on its post still brings that up to date."""
 CHANNEL_GONE = 10003
 
 _POST, _START_NOTICE, _FINAL_TABLE = "message_id", "start_notice_id", "final_table_id"
@@ -49,7 +49,7 @@ class _Progress:
     turn: asyncio.Lock = field(default_factory=asyncio.Lock)
     token: Sent | None = None
     version: tuple[int, int] | None = None
-    """Of the race, when its messages were last found up to date."""
+    """The race's version when its messages were last found up to date."""
     changes_at: datetime | None = None
     """When they will be out of date though nobody has played, as the race starts or closes."""
     tried_at: float = 0
@@ -130,7 +130,7 @@ class RacePosts:
             return progress.tried_at != tried_at
 
     async def _write_messages(self, progress: _Progress, standings: Standings) -> bool:
-        """False if any of them is worth trying again."""
+        """Send or edit each message that is behind. Returns False if any is to be tried again."""
         race, is_done = standings.race, True
         language = language_for(self._service.languages.servers.get(race.guild_id or 0) or race.locale)
         post = await race_post(self._service, standings, language)
@@ -166,7 +166,7 @@ class RacePosts:
             return False
         if which == _START_NOTICE:
             return bool(race.starts_at and not race.closed_at and self._service.clock() >= race.starts_at)
-        return bool(race.closed_at and (race.starts_at or race.is_event) and standings.leaders)
+        return bool(race.closed_at and (race.starts_at or race.is_event) and standings.ranked)
 
     async def _edit(
         self, channel: int, message: int, token: Sent | None, reply: Reply, language: Language

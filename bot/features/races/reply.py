@@ -31,7 +31,8 @@ async def race_post(service: Service, standings: Standings, language: Language) 
     lines = [
         *await _table(service, standings, shown),
         words.more_players(unlisted) if unlisted else "",
-        _small_print(standings),
+        _rule(standings),
+        "" if standings.race.closed_at else small(words.conditions(standings.race)),
     ]
     rows = rows_that_fit(_buttons(standings, offers_standings=True), language)
     return Reply(joined("\n", lines), rows, private=False, shared=True)
@@ -54,7 +55,12 @@ async def own_standings(
         Button(msg("Next"), turn_to(PAGE, page + 1), enabled=page < pages - 1),
     ]
     rows = rows_that_fit(_buttons(standings, offers_standings=False), language)
-    return Reply(joined("\n", [*lines, _small_print(standings)]), [paging if pages > 1 else [], *rows])
+    return Reply(joined("\n", [*lines, _rule(standings)]), [paging if pages > 1 else [], *rows])
+
+
+def says_more_in_private(standings: Standings) -> bool:
+    """Whether a player's own standings hold anything that the post doesn't."""
+    return len(standings.ranked) > PLAYERS_ON_A_PAGE or (standings.race.is_event and bool(standings.ranked))
 
 
 def deal_chooser(standings: Standings, player: int, language: Language) -> Reply:
@@ -119,11 +125,9 @@ async def _table(service: Service, standings: Standings, shown: Sequence[Racer])
     ]
 
 
-def _small_print(standings: Standings) -> str:
-    race = standings.race
-    if race.closed_at:
-        return small(words.rule(race)) if standings.ranked else ""
-    return joined("\n", [small(words.rule(race)), small(words.conditions(race))])
+def _rule(standings: Standings) -> str:
+    is_moot = standings.race.closed_at and not standings.ranked
+    return "" if is_moot else small(words.rule(standings.race))
 
 
 def _buttons(standings: Standings, offers_standings: bool) -> list[Button]:
@@ -138,8 +142,3 @@ def _buttons(standings: Standings, offers_standings: bool) -> list[Button]:
         Button(msg("Rematch"), tap(Action.REMATCH), Colour.BLUE),
         *([look] if offers_standings and says_more_in_private(standings) else []),
     ]
-
-
-def says_more_in_private(standings: Standings) -> bool:
-    """Whether a player's own standings hold anything that the post doesn't."""
-    return len(standings.ranked) > PLAYERS_ON_A_PAGE or (standings.race.is_event and bool(standings.ranked))

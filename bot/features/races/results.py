@@ -17,10 +17,10 @@ def spent_mark(dealer: Dealer, race: Race, player: int) -> str:
 
 
 async def close(connection: AsyncConnection, standings: Standings, by: ClosedBy, now: datetime) -> Standings:
-    """The race and its games must be locked. It is void if it is cut short for somebody."""
+    """Fix the results of a race that is locked, with its games. Cutting anyone short makes it void."""
     race, when = standings.race, min(now, standings.race.closes_at)
     is_early = by in (ClosedBy.STARTER, ClosedBy.MODERATOR)
-    # A restore leaves in a race that is open again how it had been closed.
+    # A race that a restore has reopened still records how it was closed, and closes the same way.
     void, by = race.void or (is_early and standings.unfinished > 0), race.closed_by or by
     race = race._replace(closed_at=when, closed_by=by, void=void, changes=race.changes + 1)
     entries = [_final(entry)._replace(mark=None) for entry in standings.entries]

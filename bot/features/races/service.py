@@ -33,7 +33,7 @@ NOT_YOUR_DUEL = msg("This duel is between two other players. /race starts your o
 class RaceRecord(NamedTuple):
     tally: Tally
     rivals: dict[int, Rivalry]
-    """The most raced first."""
+    """By opponent, with the most often raced first."""
 
 
 class Races:

@@ -9,7 +9,7 @@ from cachetools import TTLCache
 
 from bot.features.races.standings import Standings
 
-MANY_ENTRIES = 200
+MANY_ATTEMPTS = 200
 RESTS_PER_READING = 2
 """A large race's next reading waits this many times as long as its last took, to leave time for moves."""
 LONGEST_REST_SECONDS = 1.0
@@ -34,8 +34,8 @@ async def read_together(race_id: int, read: Callable[[], Awaitable[Standings]]) 
             return reading.standings
         await asyncio.sleep(reading.rests_until - time.monotonic())
         reading.standings, reading.began = None, time.monotonic()
-        standings = await read()
-        if standings.ranked and len(standings.entries) > MANY_ENTRIES:
+        reading.standings = standings = await read()
+        if len(standings.ranked) * standings.race.deals > MANY_ATTEMPTS:
             rest = min(RESTS_PER_READING * (time.monotonic() - reading.began), LONGEST_REST_SECONDS)
-            reading.standings, reading.rests_until = standings, time.monotonic() + rest
+            reading.rests_until = time.monotonic() + rest
         return standings

@@ -23,9 +23,9 @@ class Racer(NamedTuple):
 
     place: int
     attempts: list[Entry]
-    """Those that count, best first."""
+    """Their attempts that count, best first."""
     points: dict[int, int]
-    """In an event, by deal."""
+    """What each of an event's deals has earned them. Other races have no points."""
 
     @property
     def best(self) -> Entry:
@@ -44,7 +44,7 @@ class Racer(NamedTuple):
 class Standings:
     race: Race
     entries: list[Entry]
-    """By seat and deal."""
+    """In the order of their seats, and then of their deals."""
 
     @cached_property
     def seats(self) -> dict[int, list[Entry]]:
@@ -142,7 +142,7 @@ class Standings:
         return _WINS_IN_ORDER[entry.status], entry.score
 
     def _points(self, counted: list[Entry]) -> dict[int, dict[int, int]]:
-        """By seat and deal. Each deal earns what a daily would, with the race's players as the server."""
+        """Each seat's points for each deal: what a daily would earn in a server of these players."""
         merits = defaultdict(list)
         for entry in counted:
             merits[entry.deal].append(self._merit(entry))

@@ -60,12 +60,12 @@ def why_closed(race: Race) -> str:
     when = time_left(race.closed_at)
     match race.closed_by:
         case ClosedBy.FINISH:
-            return msg("It closed {when}, as both players had finished.", when=when)
+            return msg("The race closed {when}, as both players had finished.", when=when)
         case ClosedBy.STARTER:
-            return msg("Its starter closed it {when}.", when=when)
+            return msg("The starter closed the race {when}.", when=when)
         case ClosedBy.MODERATOR:
-            return msg("A moderator closed it {when}.", when=when)
-    return msg("It closed {when}, as its time was up.", when=when)
+            return msg("A moderator closed the race {when}.", when=when)
+    return msg("The race closed {when}, as its time was up.", when=when)
 
 
 def ranking(race: Race, racers: Sequence[Racer], names: Mapping[int, str]) -> list[str]:
@@ -86,11 +86,11 @@ def absences(standings: Standings, names: Mapping[int, str]) -> list[str]:
 
 
 def rule(race: Race) -> str:
-    """The order in which `Standings` ranks."""
+    """The rule by which the race is ranked. It must say what `Standings` does."""
     if race.ranked_by is RankedBy.POINTS:
         return msg(
-            "Most points wins. A deal earns {won} for a win, {clean} with no undo, or else {half} times how "
-            "far you got; and then 1 for each player below you, up to {most}.",
+            "Most points wins. A deal earns {won} if won, {clean} with no undo, or else a share of {half} by "
+            "how far it got. Each player below you adds 1 to those, up to {most}.",
             won=worth(race.game_key),
             clean=points(race.game_key, 100, clean=True, hinted=False),
             half=worth(race.game_key) // 2,
