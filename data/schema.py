@@ -350,11 +350,7 @@ races = Table(
     "races",
     metadata,
     Column("id", Id, primary_key=True, autoincrement=False),
-    *(
-        Column(name, Text, nullable=False)
-        for name in ("format", "ranked_by", "game_key", "position", "locale")
-    ),
-    Column("par", Integer),
+    *(Column(name, Text, nullable=False) for name in ("format", "ranked_by", "game_key", "locale")),
     *(Column(name, BigInteger) for name in ("starter", "follows", "guild_id", "message_id")),
     Column("channel_id", BigInteger, nullable=False),
     *(Column(name, Timestamp, nullable=False) for name in ("created_at", "closes_at")),
@@ -390,8 +386,7 @@ race_entries = Table(
     *(Column(name, BigInteger) for name in ("player_id", "game_id")),
     Column("mark", Text),
     Column("outcome", Text, nullable=False),
-    *(Column(name, Integer, nullable=False) for name in ("score", "moves")),
-    *(Column(name, Integer, nullable=False, server_default="0") for name in ("done", "needed", "how_far")),
+    *(Column(name, Integer, nullable=False) for name in ("score", "moves", "how_far")),
     Column("ms", BigInteger, nullable=False),
     Column("played_ms", BigInteger, nullable=False, server_default="0"),
     Column("place", Integer),

@@ -110,7 +110,7 @@ _RACES = select(*(races.c[name] for name in _STORED), *_FROM_DEALS.values())
 
 async def add(connection: AsyncConnection, race: Race, deals: Sequence[Deal]) -> None:
     values = {name: getattr(race, name) for name in _STORED}
-    await connection.execute(insert(races), {**values, "watched": True, "position": ""})
+    await connection.execute(insert(races), {**values, "watched": True})
     rows = [
         {"race_id": race.id, "deal": number, "position": codec.encode_state(state), "par": par}
         for number, (state, par) in enumerate(deals)

@@ -106,6 +106,8 @@ def _add_events() -> None:
         Column("par", Integer),
     )
     op.execute("INSERT INTO race_deals SELECT id, 0, position, par FROM races")
+    op.drop_column("races", "position")
+    op.drop_column("races", "par")
     op.execute("""
         UPDATE races SET closed_by = CASE
             WHEN closed_at >= closes_at THEN 'clock'
@@ -129,21 +131,19 @@ def _give_race_entries_a_deal() -> None:
         *(Column(name, BigInteger) for name in ("player_id", "game_id")),
         Column("mark", Text),
         Column("outcome", Text, nullable=False),
-        *(Column(name, Integer, nullable=False) for name in ("score", "moves")),
-        *(
-            Column(name, Integer, nullable=False, server_default="0")
-            for name in ("done", "needed", "how_far")
-        ),
+        *(Column(name, Integer, nullable=False) for name in ("score", "moves", "how_far")),
         Column("ms", BigInteger, nullable=False),
         Column("played_ms", BigInteger, nullable=False, server_default="0"),
         Column("place", Integer),
     )
     op.create_index("one_seat", "race_entries", ["player_id", "race_id", "deal"], unique=True)
     op.create_index("race_entries_by_game", "race_entries", ["game_id"])
-    kept = "race_id, seat, player_id, game_id, mark, outcome, score, moves, done, needed, ms, place"
+    kept = "race_id, seat, player_id, game_id, mark, outcome, score, moves, ms, place"
     op.execute(f"""
-        INSERT INTO race_entries ({kept}, played_ms)
-        SELECT {kept}, coalesce((SELECT played_ms FROM games WHERE id = game_id), 0) FROM old_race_entries
+        INSERT INTO race_entries ({kept}, how_far, played_ms)
+        SELECT {kept}, coalesce(100 * done / nullif(needed, 0), 0),
+            coalesce((SELECT played_ms FROM games WHERE id = game_id), 0)
+        FROM old_race_entries
     """)
     op.drop_table("old_race_entries")
 
@@ -152,9 +152,8 @@ def _rank_races_by_how_far() -> None:
     """Wins keep their places. Of a forgotten player's game, only the runs or cards done are known."""
     won = "outcome IN ('clean', 'won', 'hinted')"
     op.execute(f"""
-        UPDATE race_entries SET how_far = CASE WHEN {won} THEN 100 ELSE coalesce(
-            (SELECT how_far FROM games WHERE id = game_id), 100 * done / nullif(needed, 0), 0
-        ) END
+        UPDATE race_entries SET how_far = CASE WHEN {won} THEN 100 ELSE
+            coalesce((SELECT how_far FROM games WHERE id = game_id), how_far) END
     """)
     op.execute("""
         UPDATE race_entries SET place = 1 + (
