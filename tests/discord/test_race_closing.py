@@ -98,3 +98,12 @@ async def test_every_racers_board_says_when_and_why_it_ended(bot, ann, bob, clos
         bot.clock.advance(days=2)
         await bot.service.daily.expire()
     assert "has closed" in (await bob.move("3 2")).text
+
+
+async def test_a_duel_that_ran_out_while_the_bot_was_down_says_its_time_was_up(bot, ann, bob):
+    post = await start_race(bot, ann, THREE_STEPS, opponent=2)
+    for player in (ann, bob):
+        await play(player, post, "1 2")
+    bot.clock.advance(days=3)
+    await bot.service.daily.expire()
+    assert "its time was up" in (await now_shown(bot, post)).text

@@ -107,7 +107,7 @@ class Standings:
             return race.closes_at
         ends = [(e.finished_at, e.status is not EntryStatus.STUCK) for e in self.entries if e.finished_at]
         last, is_final = max(ends, default=(race.created_at, True))
-        return min(race.closes_at, race.created_at if is_final else last + TIME_TO_UNDO)
+        return min(race.closes_at, last if is_final else last + TIME_TO_UNDO)
 
     @property
     def misplaced(self) -> dict[tuple[int, int], int | None]:
