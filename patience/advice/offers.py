@@ -59,6 +59,12 @@ class Offers:
             moves = [move for move in moves if move.source < move.target]
         return [*(move for move in moves if not self._sets_back(move)), *self.swaps]
 
+    @property
+    def splits(self) -> list[Move]:
+        """The moves that take part of a run to another card."""
+        effects = self.effects
+        return [move for move in self.legal if effects.breaks_a_run(move) and not effects.is_to_empty(move)]
+
     @cached_property
     def useful(self) -> set[Offer]:
         """Those that get the player further at once. A swap is only ever offered where it does."""

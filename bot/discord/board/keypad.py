@@ -22,6 +22,8 @@ from patience.state import DEAL, Move, Swap
 MOST_IN_A_ROW = 3
 """No more moves than this fit a phone's row."""
 
+Rows = Sequence[list[Button]]
+
 
 class Screen(NamedTuple):
     rows: list[Row]
@@ -58,9 +60,7 @@ class Keypad:
         board, offers, live = self._board, self._board.offers, self._controls.takes_moves
         choose = Button(msg("Choose"), board.tap(Action.CHOOSE), enabled=live and bool(offers.legal))
         others = [choose, *board.extras, *self._controls.extras]
-        wanted = [
-            each for each in offers.worth_a_button if board.mode.offers_supermoves or each in offers.legal
-        ]
+        wanted = self._allowed(offers.worth_a_button)
         if (step := board.hinted_step) and step.action != DEAL:
             twin = step.action.mirrored() if isinstance(step.action, Swap) else None
             wanted = [step.action, *(each for each in wanted if each not in (step.action, twin))]
@@ -69,12 +69,16 @@ class Keypad:
             others += self._to_table
         return moves if live else _disabled(moves), others
 
-    def _that_fit(self, offers: list[Offer], others: list[Button]) -> list[Button]:
+    def _allowed(self, offers: Sequence[Offer]) -> list[Offer]:
+        board = self._board
+        return [each for each in offers if board.mode.offers_supermoves or each in board.offers.legal]
+
+    def _that_fit(self, offers: list[Offer], others: list[Button], top: Rows = ()) -> list[Button]:
         """Their buttons in the table's order, without the least likely if there isn't room for all."""
         board = self._board
         if len(offers) <= MOST_IN_A_ROW * self._height:
             every = [move_button(board, offer) for offer in sorted(offers, key=table_order)]
-            if self._fit(every, others):
+            if self._fit(every, others, top):
                 return every
         hinted = board.hinted_step and board.hinted_step.action
         offers.sort(
@@ -82,7 +86,7 @@ class Keypad:
         )
         kept = offers[: MOST_IN_A_ROW * self._height]
         buttons = {offer: move_button(board, offer) for offer in sorted(kept, key=table_order)}
-        while kept and not self._fit(list(buttons.values()), others):
+        while kept and not self._fit(list(buttons.values()), others, top):
             del buttons[kept.pop()]
         return list(buttons.values())
 
@@ -98,7 +102,17 @@ class Keypad:
         board = self._board
         keys = [key for key in board.saved.game.keypad(board.scene.view) if key.pile in board.offers.sources]
         buttons = [Button(key.label, board.tap(Action.PICK, key.pile)) for key in keys]
-        return Screen(self._page(buttons, page, board.tap(Action.CHOOSE)), msg("**Move from where?**"))
+        opener, top = board.tap(Action.CHOOSE), rows_that_fit(buttons, self._language)
+        if moves := self._that_fit(self._left_out(), self._staying(opener), top):
+            rows = self._rows(moves, self._staying(opener), top)
+            return Screen(rows, msg("**Move from where?** Or tap one of these other moves."))
+        return Screen(self._page(buttons, page, opener), msg("**Move from where?**"))
+
+    def _left_out(self) -> list[Offer]:
+        """The steps that a player who taps Choose most likely missed on the first screen."""
+        board, shown = self._board, {button.label for button in self._first_screen()[0]}
+        offers = self._allowed([*board.offers.worth_a_button, *board.offers.splits])
+        return [each for each in offers if move_button(board, each).label not in shown]
 
     def _moves_of(self, pile: int, page: int) -> Screen:
         board = self._board
@@ -111,11 +125,7 @@ class Keypad:
 
     def _page(self, buttons: list[Button], page: int, opener: Tap) -> list[Row]:
         """One page of a list. More… leads to the next, and from the last back to the first."""
-        staying = [
-            self._cancel(),
-            *(self._to_table if opener.action is Action.CHOOSE else ()),
-            *(each for each in self._controls.extras if each.tap.action is Action.LEARN),
-        ]
+        staying = self._staying(opener)
         if self._fit(buttons, staying):
             return self._rows(buttons, staying)
         more = Button(msg("More…"), opener.with_arguments(*opener.arguments, page + 1))
@@ -127,11 +137,18 @@ class Keypad:
             pages[-1].append(button)
         return self._rows(pages[page % len(pages)], others)
 
-    def _fit(self, moves: list[Button], others: list[Button]) -> bool:
-        return len(self._arranged(moves, others)) <= self._height
+    def _staying(self, opener: Tap) -> list[Button]:
+        return [
+            self._cancel(),
+            *(self._to_table if opener.action is Action.CHOOSE else ()),
+            *(each for each in self._controls.extras if each.tap.action is Action.LEARN),
+        ]
 
-    def _rows(self, moves: list[Button], others: list[Button]) -> list[Row]:
-        *above, choose_row = self._arranged(moves, others)
+    def _fit(self, moves: list[Button], others: list[Button], top: Rows = ()) -> bool:
+        return len(self._arranged(moves, others, top)) <= self._height
+
+    def _rows(self, moves: list[Button], others: list[Button], top: Rows = ()) -> list[Row]:
+        *above, choose_row = self._arranged(moves, others, top)
         blanks = [
             [Button("·", self._board.tap(Action.NOTHING, number), enabled=False)]
             for number in range(self._height - 1 - len(above))
@@ -139,14 +156,14 @@ class Keypad:
         menu = [[self._controls.menu]] if self._controls.menu else []
         return [*above, *blanks, *menu, choose_row, self._controls.main]
 
-    def _arranged(self, moves: list[Button], others: list[Button]) -> list[list[Button]]:
-        """The rows above the controls. Moves that the upper rows can't hold go beside `others`."""
+    def _arranged(self, moves: list[Button], others: list[Button], top: Rows) -> list[list[Button]]:
+        """The rows above the controls, from `top` on. Moves with no row of their own go beside `others`."""
         last, *spilt = packed(others, self._language)
-        room = self._height - 1 - len(spilt)
+        room = self._height - 1 - len(spilt) - len(top)
         rows = evened_out(moves, max(room, 1), self._language)
-        if len(rows) == room + 1 and len(packed([*last, *rows[-1]], self._language)) == 1:
+        if rows and len(rows) == room + 1 and len(packed([*last, *rows[-1]], self._language)) == 1:
             last += rows.pop()
-        return [*rows, *spilt, last]
+        return [*top, *rows, *spilt, last]
 
     @property
     def _height(self) -> int:
