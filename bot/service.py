@@ -12,9 +12,11 @@ from bot.core.play import Play
 from bot.features.daily.past import PastDailies
 from bot.features.daily.service import Daily
 from bot.features.lessons.service import Lessons
+from bot.features.moderation.service import Moderation
 from bot.features.puzzles.service import Puzzles
 from bot.features.races.service import Races
 from bot.features.races.starts import RaceStarts
+from bot.features.rankings.service import Rankings
 from bot.features.reminders.service import Reminders
 from bot.features.reviews.grading import Grading
 from bot.features.reviews.history import History
@@ -47,6 +49,8 @@ class Service:
         self.history = History(core, self.lobby)
         self.grading = Grading(core, self.history)
         self.stats = Stats(core)
+        self.rankings = Rankings(core)
+        self.moderation = Moderation(core)
         self.preferences = Preferences(core)
         self.languages = ChosenLanguages(core.database)
         self.reminders = Reminders(core)

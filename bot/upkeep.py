@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from datetime import date
 
 import structlog
 
@@ -39,16 +38,7 @@ async def prepare_deals(service: Service) -> None:
 
 
 async def close_days(service: Service) -> None:
-    closed: date | None = None
-
-    async def close_day() -> None:
-        nonlocal closed
-        if (today := service.clock().date()) != closed:
-            await service.daily.purge_marks()
-            await service.daily.expire()
-            closed = today
-
-    await repeat(service.clock, REST_SECONDS, close_day, "couldn't close the day")
+    await repeat(service.clock, REST_SECONDS, service.daily.clear_up, "couldn't close the day")
 
 
 async def stock_puzzles(service: Service) -> None:

@@ -75,6 +75,8 @@ class SavedGame:
     """In percent, for the best position that it has reached."""
     never_shown: tuple[int, ...] = ()
     """For each pile, how many of its cards no position has shown. Empty until a move is played."""
+    zone: str = DEFAULT_ZONE
+    """For a game of a date, the time zone where it is being looked at. It isn't stored."""
 
     event_deal: int | None = None
     """Which of an event's deals it is, counted from 0."""

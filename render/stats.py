@@ -42,10 +42,13 @@ def render_stats(
     late: Mapping[date, bool] | None = None,
     full_months: Sequence[date] = (),
     accuracies: Sequence[float] = (),
+    is_own: bool = True,
 ) -> bytes:
     columns = [column for column in _COLUMNS if any(column.rate(row) is not None for row in rates)]
     if columns and columns[0] is not _COLUMNS[0]:
         columns.insert(0, _COLUMNS[0])  # or another's rate, standing alone, reads as the player's
+    if columns and not is_own:
+        columns[0] = columns[0]._replace(name=msg("Player"))
     say = language.say
     strips = [_rates_heading(columns, say), *(_rate(row, columns, say) for row in rates)]
     strips += accuracy_strips(accuracies, say)

@@ -4,7 +4,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.core import Core
 from bot.core.board import Actor, Board, Ref, as_anyone
-from data.queries import games, players, skips
+from data.queries import games, players, skips, zones
 from data.records import Ending, Player, SavedGame
 from patience.errors import Refusal
 from patience.messages import msg
@@ -14,7 +14,7 @@ async def look(core: Core, actor: Actor, ref: Ref | None = None) -> Board:
     """The named game or the current one, even if it is over. Nothing is changed."""
     async with core.database.read() as connection:
         player, saved = await games.load(connection, actor.player, ref.game if ref else None)
-        return await _as_requested(core, connection, player, saved, ref)
+        return await _as_requested(core, connection, actor, player, saved, ref)
 
 
 async def show(core: Core, actor: Actor, ref: Ref | None = None) -> Board:
@@ -39,16 +39,16 @@ async def find_board(
     if not ref and player.free_game not in (None, player.current_game) and _is_over(core, saved):
         _, own = await games.load(connection, actor.player, player.free_game)
         if own and not own.ending:
-            board = await _board_of(core, connection, player, own)
+            board = await _board_of(core, connection, actor, player, own)
             board.outdated = True
             board.note = msg("That game is over, so nothing was played. Here is your own.")
             return board
-    return await _as_requested(core, connection, player, saved, ref)
+    return await _as_requested(core, connection, actor, player, saved, ref)
 
 
 async def enter_game(core: Core, connection: AsyncConnection, actor: Actor, saved: SavedGame) -> Board:
     """Make a game the player's current one, and return its board."""
-    board = await _board_of(core, connection, await players.load(connection, actor.player), saved)
+    board = await _board_of(core, connection, actor, await players.load(connection, actor.player), saved)
     await make_current(connection, actor, board)
     return board
 
@@ -65,7 +65,12 @@ def _changes(actor: Actor, board: Board) -> dict[str, object]:
 
 
 async def _as_requested(
-    core: Core, connection: AsyncConnection, player: Player, saved: SavedGame | None, ref: Ref | None
+    core: Core,
+    connection: AsyncConnection,
+    actor: Actor,
+    player: Player,
+    saved: SavedGame | None,
+    ref: Ref | None,
 ) -> Board:
     if saved is None:
         if ref is None:
@@ -73,15 +78,19 @@ async def _as_requested(
         if player.current_game in (None, ref.game):
             raise Refusal(msg("That game is gone. Start one with /new, or try today's /daily."))
         raise Refusal(msg("That game is gone. /board shows your current one."))
-    board = await _board_of(core, connection, player, saved)
+    board = await _board_of(core, connection, actor, player, saved)
     if ref and ref.revision is not None and (ref.revision != saved.revision or saved.ending):
         board.outdated, board.note = True, msg("That tap was for an earlier position, so it played nothing.")
     return board
 
 
-async def _board_of(core: Core, connection: AsyncConnection, player: Player, saved: SavedGame) -> Board:
+async def _board_of(
+    core: Core, connection: AsyncConnection, actor: Actor, player: Player, saved: SavedGame
+) -> Board:
     mode = core.modes[saved.origin]
     saved.private = mode.is_private(saved, core.clock())
+    if saved.day:
+        saved.zone = await zones.where_asked(connection, actor.player, actor.guild)
     if not saved.ending and _is_over(core, saved):
         saved.ending = Ending.EXPIRED  # only shown so; `expire_games` stores it
     board = Board(saved, as_anyone(player) if saved.kind.anyone_plays else player, mode)

@@ -65,6 +65,7 @@ class Action(StrEnum):
     HELP = "help"
     SETTING = "setting"
     SERVER = "server"
+    MODERATE = "moderate"
     FORGET = "forget"
     REMINDER = "reminder"
     TOGETHER = "together"

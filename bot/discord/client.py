@@ -37,7 +37,7 @@ class SpiderClient(TrustingTheSystem, IndependentShards):
     def __init__(self, service: Service, settings: Settings, metrics: Metrics, limits: Limits) -> None:
         ids, count = settings.shard_ids, settings.shard_count
         super().__init__(
-            intents=discord.Intents(guilds=True),
+            intents=discord.Intents(guilds=True, moderation=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
             activity=discord.Game("/new"),
@@ -84,6 +84,9 @@ class SpiderClient(TrustingTheSystem, IndependentShards):
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         await note_removal(self.service, guild.id)
+
+    async def on_member_ban(self, guild: discord.Guild, user: discord.User | discord.Member) -> None:
+        await self.service.moderation.note_membership(guild.id, user.id, is_member=False)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type is discord.InteractionType.component:

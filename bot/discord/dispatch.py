@@ -71,6 +71,7 @@ class Dispatcher:
                 async with self.limits.admit(call.actor.player):
                     async with self.limits.entry(call.actor.player):
                         await call.responder.make_sure_of_time()
+                        await self._service.moderation.note_presence(call.actor)
                     await handler(call)
             except Refusal as refusal:
                 limited = isinstance(refusal, Busy | TooFast)

@@ -5,6 +5,7 @@ from bot.discord.call import TapHandler
 from bot.features.daily import commands as daily
 from bot.features.help import commands as help
 from bot.features.lessons import commands as learn
+from bot.features.moderation import commands as moderation
 from bot.features.play import commands as play
 from bot.features.play import new_games as lobby
 from bot.features.puzzles import commands as puzzles
@@ -36,6 +37,7 @@ _FEATURES = (
     help,
     settings,
     server,
+    moderation,
 )
 
 COMMANDS = [command for feature in _FEATURES for command in feature.COMMANDS]

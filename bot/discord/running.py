@@ -23,6 +23,7 @@ from bot.discord.client import SpiderClient
 from bot.discord.gateway.logins import LONGEST_BACKOFF_SECONDS
 from bot.features.reminders.commands import send_reminders
 from bot.features.servers.departures import watch_departures
+from bot.features.servers.roles import Crowning
 from bot.features.settings.languages import REFRESH_SECONDS
 from bot.monitoring import Metrics, serve_monitoring
 from bot.opening import open_service
@@ -127,6 +128,8 @@ async def _run(client: SpiderClient, token: str) -> None:
         upkeep.close_days(client.service),
         upkeep.scrub_files(client.service),
         watch_departures(client, client.service),
+        client.service.daily.rival.run(),
+        Crowning(client, client.service).run(),
         upkeep.stock_puzzles(client.service),
         _post_when_ready(client),
         client.race_posts.run(),

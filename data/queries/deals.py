@@ -1,16 +1,25 @@
-"""Deals made ahead of time: the dailies, who has entered them, and the stock of winnable deals."""
+"""Deals made ahead of time: the dailies, the coach's results in them, and the stock of winnable deals."""
 
 from datetime import date
+from typing import NamedTuple
 
-from sqlalchemy import delete, func, insert, select
+from sqlalchemy import delete, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data import codec
 from data.database import insert_for
 from data.records import Deal
-from data.schema import dailies, daily_entries, proven_deals, shares, spent_attempts
+from data.schema import dailies, proven_deals, shares, spent_attempts
 from patience.advice.difficulty import Difficulty
 from patience.rules import Game
+
+_COACHS = dailies.c.coach_far, dailies.c.coach_moves, dailies.c.coach_score
+
+
+class CoachResult(NamedTuple):
+    how_far: int
+    moves: int
+    score: int
 
 
 async def daily(connection: AsyncConnection, day: date, game: Game) -> Deal | None:
@@ -35,9 +44,21 @@ async def put_daily(connection: AsyncConnection, day: date, game: Game, deal: De
     await connection.execute(statement, {"day": day, **_values(game, deal)})
 
 
-async def enter_daily(connection: AsyncConnection, guild_id: int, day: date, game_id: int) -> None:
-    statement = insert_for(connection, daily_entries).on_conflict_do_nothing()
-    await connection.execute(statement, {"guild_id": guild_id, "day": day, "game_id": game_id})
+async def coachs_result(connection: AsyncConnection, day: date, key: str) -> CoachResult | None:
+    query = select(*_COACHS).filter_by(day=day, game_key=key).where(dailies.c.coach_far.is_not(None))
+    row = (await connection.execute(query)).first()
+    return CoachResult(*row) if row else None
+
+
+async def put_coachs_result(connection: AsyncConnection, day: date, key: str, result: CoachResult) -> None:
+    """The first one stored stands."""
+    statement = update(dailies).filter_by(day=day, game_key=key, coach_far=None)
+    await connection.execute(statement.values(dict(zip(_COACHS, result, strict=True))))
+
+
+async def unplayed_by_coach(connection: AsyncConnection, first: date) -> list[tuple[date, str]]:
+    query = select(dailies.c.day, dailies.c.game_key).filter_by(coach_far=None).where(dailies.c.day >= first)
+    return [(day, key) for day, key in await connection.execute(query.order_by(dailies.c.day))]
 
 
 async def mark_shared(connection: AsyncConnection, game_id: int, channel_id: int) -> bool:

@@ -3,18 +3,18 @@
 import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from datetime import date, datetime
+from datetime import datetime
 from functools import cache
 from operator import itemgetter
 from typing import Any
 
-from sqlalchemy import Insert, Select, bindparam, delete, func, insert, select, update
+from sqlalchemy import Insert, Select, bindparam, delete, insert, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data import codec
 from data.errors import SaveConflict, UnreadableGame
-from data.kinds import HISTORY, KINDS, Figures, counting_in
+from data.kinds import HISTORY, KINDS, counting_in
 from data.queries.players import load as load_player
 from data.records import Ending, GameSummary, Origin, Player, SavedGame
 from data.schema import games, players, steps
@@ -45,7 +45,6 @@ _WITH_PLAYER = select(*_PLAYER_COLUMNS, *_GAME_COLUMNS).select_from(games.outerj
 _LOADED_NAMES = [column.name for column in _WITH_PLAYER.selected_columns]
 _CURRENT_ID = select(players.c.current_game).where(_PLAYER_ROW).correlate(None).scalar_subquery()
 _OPEN_TO_ALL = {origin for origin, kind in KINDS.items() if kind.anyone_plays}
-_IS_ATTEMPT = games.c.origin.in_(counting_in(Figures.DAILY_RANKING))
 _SAVE = update(games).where(games.c.id == bindparam("game"), games.c.revision == bindparam("was"))
 _STEP = select(steps).where(steps.c.game_id == bindparam("game"), steps.c.depth == bindparam("depth"))
 
@@ -164,35 +163,6 @@ async def recent(connection: AsyncConnection, player_id: int, limit: int) -> lis
 async def of_kind(connection: AsyncConnection, player_id: int, origin: Origin) -> list[int]:
     mine = (games.c.player_id == player_id) & (games.c.origin == origin)
     return list(await connection.scalars(select(games.c.id).where(mine)))
-
-
-async def attempt(connection: AsyncConnection, player_id: int, day: date, key: str) -> int | None:
-    """The id of a player's attempt at a daily."""
-    mine = (games.c.player_id == player_id) & (games.c.day == day) & (games.c.game_key == key)
-    game_id: int | None = await connection.scalar(select(games.c.id).where(mine, _IS_ATTEMPT))
-    return game_id
-
-
-async def unfinished_of_day(connection: AsyncConnection, player_id: int, day: date, key: str) -> int | None:
-    """The id of a player's game of that day's deal that isn't final yet, whether on time or late."""
-    mine = (games.c.player_id == player_id) & (games.c.day == day) & (games.c.game_key == key)
-    game_id: int | None = await connection.scalar(
-        select(func.min(games.c.id)).where(mine, games.c.ending.is_(None))
-    )
-    return game_id
-
-
-async def started_attempts(
-    connection: AsyncConnection, player_id: int, day: date
-) -> list[tuple[int, str, bool]]:
-    """(id, game key, still open) for each of a day's attempts that the player has begun or given up."""
-    query = select(games.c.id, games.c.game_key, games.c.ending.is_(None)).where(
-        games.c.player_id == player_id,
-        _IS_ATTEMPT,
-        games.c.day == day,
-        (games.c.actions + games.c.hints > 0) | games.c.ending.is_not(None),
-    )
-    return [(game_id, key, bool(is_open)) for game_id, key, is_open in await connection.execute(query)]
 
 
 async def overdue(

@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, Select, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data.database import insert_for, upsert
+from data.queries.exclusions import is_listed, not_void_on
 from data.schema import puzzle_members, puzzle_ratings, puzzle_tries
 from patience.puzzles.ratings import Rating
 
@@ -49,9 +50,9 @@ async def of_game(connection: AsyncConnection, game_id: int) -> Try | None:
     return next(iter(await _tries(connection, puzzle_tries.c.game_id == game_id)), None)
 
 
-async def of_day(connection: AsyncConnection, player_id: int, day: date) -> Try | None:
-    mine = (puzzle_tries.c.player_id == player_id) & (puzzle_tries.c.day == day)
-    return next(iter(await _tries(connection, mine)), None)
+async def days_tried(connection: AsyncConnection, player_id: int, since: date) -> list[date]:
+    query = select(puzzle_tries.c.day).filter_by(player_id=player_id).where(puzzle_tries.c.day >= since)
+    return list(await connection.scalars(query))
 
 
 async def save(connection: AsyncConnection, attempt: Try) -> None:
@@ -79,11 +80,13 @@ async def records_in(connection: AsyncConnection, guild_id: int) -> dict[int, Pu
 
 async def solved_in(connection: AsyncConnection, guild_id: int, day: date) -> list[Try]:
     solved = (puzzle_tries.c.day == day) & (puzzle_tries.c.outcome == Outcome.SOLVED)
+    solved &= not_void_on(guild_id, puzzle_tries.c.player_id, puzzle_tries.c.day)
     return await _tries(connection, solved & puzzle_tries.c.player_id.in_(_members(guild_id)))
 
 
 def _members(guild_id: int) -> Select[int]:
-    return select(puzzle_members.c.player_id).where(puzzle_members.c.guild_id == guild_id)
+    member = puzzle_members.c.player_id
+    return select(member).where(puzzle_members.c.guild_id == guild_id, is_listed(guild_id, member))
 
 
 async def _tries(connection: AsyncConnection, such_that: ColumnElement[bool]) -> list[Try]:

@@ -3,14 +3,14 @@
 from datetime import date, datetime
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Exists, delete, select, update
+from sqlalchemy import ColumnElement, delete, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data.database import upsert
 from data.days import DAY
-from data.kinds import Figures
-from data.queries.stats import WON, counts_in
-from data.schema import games, reminders
+from data.kinds import Origin
+from data.queries.zones import PLAYERS_ZONE, WITH_THEIR_SERVER, by_local_time
+from data.schema import games, players, reminders, streaks
 
 IGNORED_FOR = 7 * DAY
 
@@ -18,7 +18,7 @@ IGNORED_FOR = 7 * DAY
 class Reminder(NamedTuple):
     player_id: int
     hour: int
-    """In UTC."""
+    """In the player's zone."""
     locale: str
     """Discord's, as last seen: a DM answers no interaction that could tell."""
 
@@ -37,16 +37,20 @@ async def stop(connection: AsyncConnection, player_id: int) -> None:
 
 
 async def due(connection: AsyncConnection, now: datetime) -> list[Reminder]:
-    query = select(*(reminders.c[name] for name in Reminder._fields)).where(_due(now))
-    return [Reminder(*row) for row in await connection.execute(query)]
+    with_zones = reminders.outerjoin(WITH_THEIR_SERVER, players.c.id == reminders.c.player_id)
+    in_use = await connection.scalars(select(PLAYERS_ZONE).select_from(with_zones).distinct())
+    query = select(*(reminders.c[name] for name in Reminder._fields)).select_from(with_zones)
+    return [
+        Reminder(*row)
+        for local_time, zones in by_local_time(in_use, now).items()
+        for row in await connection.execute(query.where(PLAYERS_ZONE.in_(zones), _due(*local_time)))
+    ]
 
 
-async def claim(connection: AsyncConnection, player_id: int, now: datetime) -> bool:
+async def claim(connection: AsyncConnection, player_id: int, today: date, hour: int) -> bool:
     """Note that today's is being sent; False if it is no longer due, or another process has it."""
-    statement = update(reminders).where(_of(player_id), _due(now))
-    return (
-        await connection.execute(statement.values(sent_day=now.date(), awaited_since=now.date()))
-    ).rowcount == 1
+    statement = update(reminders).where(_of(player_id), _due(today, hour))
+    return (await connection.execute(statement.values(sent_day=today, awaited_since=today))).rowcount == 1
 
 
 async def release(connection: AsyncConnection, player_id: int) -> None:
@@ -58,27 +62,17 @@ async def release(connection: AsyncConnection, player_id: int) -> None:
 
 async def stop_ignored(connection: AsyncConnection, today: date) -> None:
     """Those that no daily has followed for a week."""
-    unanswered = ~_a_daily(games.c.day >= reminders.c.awaited_since)
+    theirs = select(games.c.id).filter_by(player_id=reminders.c.player_id, origin=Origin.DAILY)
+    answered = theirs.where(games.c.day >= reminders.c.awaited_since).correlate(reminders).exists()
     await connection.execute(
-        delete(reminders).where(reminders.c.awaited_since <= today - IGNORED_FOR, unanswered)
+        delete(reminders).where(reminders.c.awaited_since <= today - IGNORED_FOR, ~answered)
     )
 
 
-def _due(now: datetime) -> ColumnElement[bool]:
-    today = now.date()
-    at_risk = _a_daily(WON & (games.c.day == today - DAY)) & ~_a_daily(WON & (games.c.day == today))
+def _due(today: date, hour: int) -> ColumnElement[bool]:
+    at_risk = select(streaks).filter_by(player_id=reminders.c.player_id, last_day=today - DAY)
     not_yet = reminders.c.sent_day.is_(None) | (reminders.c.sent_day < today)
-    return (reminders.c.hour <= now.hour) & not_yet & at_risk
-
-
-def _a_daily(such_that: ColumnElement[bool]) -> Exists:
-    mine = games.c.player_id == reminders.c.player_id
-    return (
-        select(games.c.id)
-        .where(mine, counts_in(Figures.DAILY_RANKING), such_that)
-        .correlate(reminders)
-        .exists()
-    )
+    return (reminders.c.hour <= hour) & not_yet & at_risk.correlate(reminders).exists()
 
 
 def _of(player_id: int) -> ColumnElement[bool]:

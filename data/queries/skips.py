@@ -10,7 +10,8 @@ from sqlalchemy import ColumnElement, ScalarSelect, Table, func, insert, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data.kinds import Figures
-from data.queries.stats import HAS_RESULT, counts_in
+from data.queries.exclusions import counts
+from data.queries.stats import HAS_RESULT, Times, counts_in
 from data.records import SavedGame
 from data.schema import games, skips
 
@@ -43,11 +44,12 @@ async def by_game(connection: AsyncConnection, player_id: int, guild_id: int | N
 
 
 async def counted_by_player(
-    connection: AsyncConnection, guild_id: int, key: str, since: datetime | None
+    connection: AsyncConnection, guild_id: int, key: str, when: Times
 ) -> dict[int, int]:
     query = select(skips.c.player_id, func.count()).group_by(skips.c.player_id)
     query = query.where(skips.c.guild_id == guild_id, skips.c.game_key == key, skips.c.counted)
-    rows = await connection.execute(query.where(skips.c.skipped_at >= since) if since else query)
+    then = when.hold(skips.c.skipped_at), counts(guild_id, skips.c.player_id, skips.c.skipped_at)
+    rows = await connection.execute(query.where(*then))
     return {player: count for player, count in rows}  # noqa: C416
 
 

@@ -1,12 +1,13 @@
-"""Statistics. Each is a query over the games; no counter is kept beside them."""
+"""Statistics that are queries over the games."""
 
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Select, and_, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data.kinds import Figures, counting_in
+from data.queries.exclusions import counts, not_void_at, not_void_on
 from data.records import AIDS
 from data.schema import daily_entries, games
 from patience.state import Status
@@ -36,6 +37,17 @@ class Tally(NamedTuple):
         return self.won / self.played if self.played else 0.0
 
 
+class Times(NamedTuple):
+    start: datetime
+    end: datetime
+
+    def hold(self, moment: ColumnElement[datetime]) -> ColumnElement[bool]:
+        return (moment >= self.start) & (moment < self.end)
+
+
+ALL_TIME = Times(datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC))
+
+
 class Streak(NamedTuple):
     current: int = 0
     best: int = 0
@@ -54,23 +66,26 @@ async def player_results(connection: AsyncConnection, player_id: int, guild_id: 
             daily_entries.c.day == games.c.day,
             daily_entries.c.game_id == games.c.id,
         )
-        query = query.where(began_here | entered_here.exists())
+        query = query.where(
+            (began_here & not_void_at(guild_id, games.c.player_id, games.c.ended_at))
+            | (entered_here.exists() & not_void_on(guild_id, games.c.player_id, games.c.day))
+        )
     return [Result(*row) for row in await connection.execute(query)]
 
 
 async def server_tallies(
-    connection: AsyncConnection, guild_id: int, since: datetime | None
+    connection: AsyncConnection, guild_id: int, when: Times = ALL_TIME
 ) -> dict[str, Tally]:
     """A server's random deals, by game key."""
-    query = _ranked(guild_id, since, games.c.game_key, WON)
+    query = _ranked(guild_id, when, games.c.game_key, WON)
     return {key: Tally(won, played) for key, won, played in await connection.execute(query)}
 
 
 async def player_tallies(
-    connection: AsyncConnection, guild_id: int, key: str, since: datetime | None, clean: bool = False
+    connection: AsyncConnection, guild_id: int, key: str, when: Times, clean: bool = False
 ) -> dict[int, Tally]:
     """One game's random deals in a server, by player. A win with a hint counts as played only."""
-    query = _ranked(guild_id, since, games.c.player_id, CLEAN if clean else WON_UNAIDED).where(
+    query = _ranked(guild_id, when, games.c.player_id, CLEAN if clean else WON_UNAIDED).where(
         games.c.game_key == key
     )
     return {player: Tally(won, played) for player, won, played in await connection.execute(query)}
@@ -90,8 +105,8 @@ def counts_in(figures: Figures) -> ColumnElement[bool]:
 
 
 def _ranked(
-    guild_id: int, since: datetime | None, by: ColumnElement[Any], won: ColumnElement[bool]
+    guild_id: int, when: Times, by: ColumnElement[Any], won: ColumnElement[bool]
 ) -> Select[Any, int, int]:
     query = select(by, func.count().filter(won), func.count()).group_by(by)
     query = query.where(games.c.guild_id == guild_id, counts_in(Figures.WIN_RATES), HAS_RESULT)
-    return query.where(games.c.ended_at >= since) if since else query
+    return query.where(when.hold(games.c.ended_at), counts(guild_id, games.c.player_id, games.c.ended_at))

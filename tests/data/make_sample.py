@@ -18,7 +18,9 @@ from sqlalchemy import insert, select
 
 from bot.core.board import Actor, Ref
 from bot.core.lobby import NewGame
+from bot.features.daily_post.service import Posts
 from bot.features.races.starts import Terms, Venue
+from bot.features.rankings.service import Period, Ranking
 from bot.workers import jobs
 from data import schema
 from data.days import DAY
@@ -111,7 +113,8 @@ async def dailies(service, clock):
     await service.races.standings(duel.id)
     await service.dealer.stock_one(DAILY)
     post = partial(replace, post_channel=GUILD + 1, post_keys=(DAILY.key,), public_channels=(GUILD + 2,))
-    await service.servers.claim_post(await service.servers.change(GUILD, post))
+    await Posts(service.core).claim(await service.servers.change(GUILD, post), clock().date())
+    await service.rankings.leaderboard(GUILD, Ranking.SEASON, Period.ALL_TIME, None)
 
 
 async def puzzles(service):

@@ -20,11 +20,14 @@ OPTIONS = {
     "puzzle": ["kind"],
     "stats": ["player", "game"],
     "leaderboard": ["board", "game", "period", "date"],
+    "settings": ["timezone"],
+    "server": ["timezone"],
+    "moderate": ["action", "player", "date"],
 } | {
     name: []
     for name in (
         *("deal", "hint", "board", "restart", "resign", "finish", "resume"),
-        *("review", "replay", "help", "settings", "server", "forget", "learn", "table"),
+        *("review", "replay", "help", "forget", "learn", "table"),
     )
 }
 
@@ -88,7 +91,7 @@ async def test_the_log_has_an_invite_link_with_the_permissions_that_a_post_needs
 async def test_a_choice_or_a_command_from_another_release_is_refused_privately(ann, fake, trouble):
     for name, spec in fake.commands.items():
         for option in (option["name"] for option in spec["options"] if option.get("choices")):
-            seen = await ann.hear(await fake.slash(name, {option: "klondike"}, force=True))
+            seen = await ann.hear(await fake.slash(name, {option: "klondike"}, force=True, permissions=32))
             assert seen.private and "There is no such" in seen.text
     fake.commands["shuffle"] = fake.commands["deal"]
     seen = await ann.slash("shuffle")

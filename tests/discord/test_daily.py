@@ -24,14 +24,18 @@ async def test_two_servers_and_a_dm_get_one_private_deal_and_one_attempt(bot):
     assert " · lost · " in (await bot.player(1).slash("daily")).headline
 
 
-async def test_a_daily_is_ranked_in_each_server_where_it_was_opened_before_it_ended(bot):
+async def test_a_daily_is_ranked_in_each_server_where_it_was_opened_or_shared_that_day(bot):
     await set_daily(bot.service)
     for guild in (200, 400):
         await bot.player(1, guild).slash("daily")
     await bot.player(1, None).move("1 2")
     await bot.player(1, 600).slash("daily")
-    for guild, ranked in ((200, True), (400, True), (600, False)):
-        ranks = await bot.player(2, guild).slash("leaderboard", board="daily")
+    await bot.player(1).tap("Share", await bot.player(1, 800).slash("board"))
+    too_late = await bot.player(1, 1000).slash("board")
+    bot.clock.advance(days=1)
+    await bot.player(1).tap("Share", too_late)
+    for guild, ranked in ((200, True), (400, True), (600, True), (800, True), (1000, False)):
+        ranks = await bot.player(2, guild).slash("leaderboard", date="yesterday")
         assert ("user1 · clean win · score 1299" in ranks.text) == ranked
 
 
@@ -80,10 +84,11 @@ async def test_share_posts_a_result_with_no_card_and_a_play_button(bot, ann, bob
     shared = await ann.tap("Share")
     assert not shared.private and not shared.pictures
     assert shared.text.splitlines() == [
-        "<@1> · **Spider, 1 suit · daily 2026-03-11 · par 1**",
+        "<@1> · **Spider, 1 suit · daily 2026-03-11**",
         "won · score 1297 · 1 move · 1 undo · 1 hint · streak 1",
-        "✨🏆",
-        "🟩" * 8,
+        "🔥🏆",
+        "🟩" * 8 + " 100%",
+        "-# 🔥 a leap · 🏆 won",
     ]
     theirs = await bob.tap("Play today's", shared)
     assert theirs.private and theirs.id != shared.id and " · playing · " in theirs.headline
@@ -115,9 +120,9 @@ async def test_a_stuck_daily_says_how_to_end_it_and_can_then_be_shared(bot, ann)
     await ann.slash("daily")
     assert "Resign" in (await ann.tap("2♠→9")).enabled
     await ann.tap("Resign")
-    await ann.tap("Yes, resign")
+    assert "It got 5% of the way" in (await ann.tap("Yes, resign")).text
     shared = await ann.tap("Share")
-    assert "\nlost · " in shared.text and shared.text.endswith("🟩" * 6 + "⬛" * 2)
+    assert "\nlost · " in shared.text and "⬛" * 8 + " 5%" in shared.text
     assert not re.search("[♠♥♦♣]", repr(shared.message))
 
 
@@ -156,7 +161,7 @@ async def test_a_replay_is_private_until_nobody_can_be_playing_that_daily(bot, a
     await ann.slash("daily")
     await ann.move("1 2")
     privacy = []
-    for hours in (0, 35, 1):
+    for hours in (0, 23, 1):
         bot.clock.advance(hours=hours)
         privacy.append((await ann.slash("replay")).private)
     assert privacy == [True, True, False]

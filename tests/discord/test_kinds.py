@@ -84,7 +84,7 @@ async def open_kind(bot, player, origin):
     match origin:
         case Origin.LATE:
             await player.slash("daily")
-            bot.clock.advance(days=3)
+            bot.clock.advance(days=3, hours=-1)
             await player.slash("daily", date="yesterday")
         case Origin.RACE:
             await player.tap("Join", await player.slash("race"))

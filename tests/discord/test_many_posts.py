@@ -10,6 +10,7 @@ from bot.discord.replies import outbox
 from bot.discord.replies.outbox import Outbox
 from bot.discord.replies.reply import Picture, Reply
 from bot.discord.replies.uploads import Uploads
+from bot.features.daily_post.service import Posts
 from bot.preview.standin.protocol import ATTACH_FILES, POSTING
 from patience.messages import ENGLISH
 from tests.loopback.fake_discord import CHANNEL, until
@@ -78,8 +79,9 @@ async def test_a_post_outlasts_an_outage_of_hours_and_a_restart(bot, fake, troub
 
 async def test_a_post_that_a_crash_left_in_doubt_goes_before_all_others(bot, fake):
     *_, last = await subscribe(bot, 3)
-    await bot.service.servers.claim_post(await bot.service.servers.get(last - 100))
-    assert (await bot.service.servers.due_for_post())[0].post_channel == last
+    posts = Posts(bot.service.core)
+    await posts.claim(await bot.service.servers.get(last - 100), bot.clock().date())
+    assert (await posts.due())[0].post_channel == last
 
 
 async def test_a_posts_picture_is_left_out_where_it_may_not_go(bot, fake):

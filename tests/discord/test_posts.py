@@ -16,6 +16,7 @@ from tests.support.process import BotProcess
 from tests.support.service import set_daily
 
 CHANNEL_MENU = "Channel for the daily post"
+PUZZLE = "Today's puzzle"
 STOPPED = "daily post stopped until /server mends it"
 
 
@@ -44,7 +45,7 @@ async def test_the_post_goes_out_once_a_day_at_its_hour_with_its_games(bot, admi
     assert await posts(bot) == []
     bot.clock.advance(hours=1)
     (post,) = await posts(bot)
-    assert "2026-03-11" in post.text and post.labels == ["Play Golf", "Play Spider, 2 suits"]
+    assert "2026-03-11" in post.text and post.labels == ["Play Golf", "Play Spider, 2 suits", PUZZLE]
     assert "opens Golf" in panel.text and (await ann.slash("daily")).headline.startswith("Golf")
     await admin.select(panel, "Hour of the daily post", "Post at 14:00 UTC")
     bot.clock.advance(hours=1)
@@ -57,8 +58,8 @@ async def test_the_post_goes_out_once_a_day_at_its_hour_with_its_games(bot, admi
 
 
 async def test_the_panel_offers_only_the_buttons_that_would_do_something(admin):
-    assert (await admin.slash("server")).labels == ["More…"]
-    assert (await choose_channel(admin)).labels == ["Stop posting", "More…"]
+    assert (await admin.slash("server")).labels == ["Activity", "More…"]
+    assert (await choose_channel(admin)).labels == ["Stop posting", "Activity", "More…"]
 
 
 async def test_the_post_has_this_servers_podium_and_streak_and_pings_nobody(bot, fake, admin):
@@ -72,7 +73,7 @@ async def test_the_post_has_this_servers_podium_and_streak_and_pings_nobody(bot,
     await choose_channel(admin)
     (post,) = await posts(bot)
     assert [line.partition(" · ")[0] for line in post.text.splitlines()[1:]] == [
-        *("**Yesterday's Spider, 1 suit**", r"🥇 \*\*x\*\*", "🥇 user3", "🥉 ＠everyone", "**Season**"),
+        *("**Yesterday's Spider, 1 suit**", r"🥇 \*\*x\*\* and user3", "🥉 ＠everyone", "**Season**"),
         "This server's streak: **1 day**",
     ]
     assert fake.requests_to("post")[0].body["allowed_mentions"] == {"parse": []}
@@ -94,8 +95,8 @@ async def test_the_post_counts_the_tries_when_nobody_won_and_on_monday_names_the
     monday = (await posts(bot))[-1]
     assert monday.text.splitlines()[1:4] == [
         "**Yesterday's Golf** · 1 player tried · nobody won",
-        "🏆 **Last week's champion**: user1 (18 points)",
-        "**Season** · March: user1 (18 points)",
+        "🏆 **Last week's champion**: user1 (15 points)",
+        "**Season** · March: user1 (15 points)",
     ]
 
 
@@ -109,7 +110,7 @@ async def test_a_rotation_has_one_game_a_day_and_the_post_pings_its_one_role(bot
     for _ in range(2):
         post = (await posts(bot))[-1]
         assert post.text.startswith("<@&400> ")
-        assert post.labels == [f"Play {(await ann.slash('daily')).headline.partition(' · ')[0]}"]
+        assert post.labels == [f"Play {(await ann.slash('daily')).headline.partition(' · ')[0]}", PUZZLE]
         bot.clock.advance(days=1)
     assert {Seen(message).labels[0] for message in fake.posts} == {"Play Golf", "Play Pyramid"}
     await admin.tap("No ping", more)
@@ -118,8 +119,8 @@ async def test_a_rotation_has_one_game_a_day_and_the_post_pings_its_one_role(bot
     assert mentions[1:] == [{"parse": [], "roles": [400]}, {"parse": []}]
 
 
-@pytest.mark.parametrize(("permissions", "places"), [(POSTING, 3), (VIEW_CHANNEL | SEND_MESSAGES, 1)])
-async def test_full_podiums_of_every_game_fit_in_one_post(bot, fake, admin, permissions, places):
+@pytest.mark.parametrize("permissions", [POSTING, VIEW_CHANNEL | SEND_MESSAGES])
+async def test_full_podiums_of_every_game_fit_in_one_post(bot, fake, admin, permissions):
     await fake.set_permissions(300, permissions)
     for number in (1, 2, 3):
         fake.names[number], player = "*" * 32, bot.player(number)
@@ -133,7 +134,8 @@ async def test_full_podiums_of_every_game_fit_in_one_post(bot, fake, admin, perm
     titles = [game.title for game in GAMES.values()]
     await admin.select(await choose_channel(admin), "Games in the daily post", *titles)
     (post,) = await posts(bot)
-    assert post.text.count("🥇") / places == len(post.labels) == len(GAMES)
+    assert post.text.count("🥇") == len(post.labels) - 1 == len(GAMES)
+    assert ("2 more" in post.text) == (permissions != POSTING)
 
 
 async def test_the_play_button_opens_todays_daily_privately_and_leaves_the_post(bot, admin, ann, bob):
@@ -145,6 +147,52 @@ async def test_the_play_button_opens_todays_daily_privately_and_leaves_the_post(
     await bot.restart()
     assert "daily 2026-03-18" in (await ann.tap("Play Spider, 1 suit", post)).text
     assert [seen.text for seen in bot.messages() if not seen.private] == [post.text]
+
+
+async def test_joint_winners_are_all_named_and_no_zero_is_printed(bot, admin):
+    await choose_channel(admin)
+    assert len((await posts(bot))[0].text.splitlines()) == 1
+    await set_daily(bot.service)
+    for player in map(bot.player, (1, 2, 3, 4)):
+        await player.slash("daily")
+        await player.move("1 2")
+    bot.clock.advance(days=1)
+    post = (await posts(bot))[1]
+    assert "🥇 user1, user2, user3 and user4 · clean win" in post.text and not post.pictures
+
+
+async def test_the_post_follows_who_is_playing_and_is_edited_only_when_that_changes(
+    bot, fake, admin, ann, bob
+):
+    async def now():
+        await bot.client.poster.edit_what_has_changed()
+        return Seen(fake.messages[post.id]), len(fake.requests_to("edit_post"))
+
+    for _ in range(2):
+        bot.clock.advance(days=1)
+        await set_daily(bot.service)
+        await ann.slash("daily")
+        await ann.move("1 2")
+    await choose_channel(admin)
+    (post,) = await posts(bot)
+    assert (await now())[1] == 0 and (await bob.tap(PUZZLE, post)).private
+    await bob.tap("Play Spider, 1 suit", post)
+    edited, edits = await now()
+    assert "**Playing today**: user1 ✅ and user2" in edited.text and len(edited.pictures) == 1
+    await bot.restart()
+    assert (await now())[1] == edits == 1
+    await admin.slash("moderate", action="hide", player=1)
+    edited, edits = await now()
+    assert "user1" not in edited.text and not edited.pictures and edits == 2
+
+
+async def test_a_deleted_post_is_not_edited_twice(bot, fake, admin, ann, trouble):
+    await choose_channel(admin)
+    fake.store.delete((await posts(bot))[0].message)
+    for game in ("golf", "pyramid"):
+        await ann.slash("daily", game=game)
+        await bot.client.poster.edit_what_has_changed()
+    assert trouble.take() == [10008]
 
 
 async def test_after_downtime_only_the_latest_day_is_posted(bot, admin):

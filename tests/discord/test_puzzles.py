@@ -134,11 +134,11 @@ async def test_a_server_ranks_its_own_players_by_rating(bot, ann, bob):
 
 async def test_puzzles_leave_a_players_game_and_figures_alone(bot, ann):
     own = await ann.slash("new", game="golf")
-    before = (await ann.slash("stats")).text
     for kind in ("rated", "daily"):
         await ann.slash("puzzle", kind=kind)
         await solve(bot, ann)
-    assert (await ann.slash("stats")).text == before
+    record = (await ann.slash("stats")).text
+    assert "**Puzzle rating**" in record and "1 of 1 solved" in record and "won" not in record
     assert (await ann.slash("board")).board == own.board
 
 

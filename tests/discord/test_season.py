@@ -31,20 +31,23 @@ async def test_a_server_that_plays_only_dailies_opens_on_its_season_with_a_podiu
             await daily(player)
     ranks = await bob.slash("leaderboard")
     assert ranks.text.splitlines()[:3] == [
-        "**Season · any game**",
-        "` 1` user1 · 36 points · 2 days won",
-        "` 2` user2 · 18 points · 1 day won",
+        "**Season · any game · This month**",
+        "` 1` user1 · 30 points · 2 days won",
+        "` 2` user2 · 15 points · 1 day won",
     ]
     assert fake.files[ranks.pictures[0]["id"]].startswith(b"\x89PNG")
     assert "Nobody" in (await bob.select(ranks, "Game", "Golf")).text
     await play(bot, 3, "wwww")
+    assert (await bob.slash("leaderboard")).text.startswith("**Season")
+    bot.clock.advance(days=31)
     assert (await bob.slash("leaderboard")).text.startswith("**Win rate · Spider, 1 suit**")
 
 
 async def test_a_dailys_end_tells_the_place_the_streak_and_the_points(bot, ann, bob):
     await set_daily(bot.service)
-    assert "Place 1 of 1 so far · streak 1 day · 18 season points" in (await daily(ann)).text
-    assert "Place 2 of 2 so far · streak 1 day · 17 season points" in (await daily(bob, SLOW_WIN)).text
+    assert "Place 1 of 1 so far · streak 1 day · 15 season points" in (await daily(ann)).text
+    assert "Place 2 of 2 so far · streak 1 day · 15 season points" in (await daily(bob, SLOW_WIN)).text
+    assert "Place 1 of 2 so far · streak 1 day · 16 season points" in (await ann.slash("daily")).text
 
 
 async def test_any_past_days_ranking_is_whole_and_names_each_outcome(bot, ann):
@@ -59,12 +62,12 @@ async def test_any_past_days_ranking_is_whole_and_names_each_outcome(bot, ann):
     await bot.service.play.resign(Actor(4), agreed=True)
     bot.clock.advance(days=2)
     ranks = await ann.slash("leaderboard", date="11 Mar")
-    outcomes = re.findall(r"` \d` user(\d) · (.*?) ·", ranks.text)
+    outcomes = re.findall(r"` \d` user(\d) · ([^·\n]*[^·\s])", ranks.text)
     assert outcomes == [
         ("1", "clean win"),
         ("2", "won with a hint"),
-        ("4", "lost at 7/8"),
-        ("3", "resigned at once"),
+        ("3", "0%"),
+        ("4", "0%"),
     ]
     after = await ann.tap("Day after", ranks)
     assert "Daily of 2026-03-12" in after.text and not after.pictures
@@ -105,6 +108,7 @@ async def test_one_skip_between_finished_games_is_free_and_the_board_warns_of_th
     assert warning in (await ann.slash("board")).text and warning in (await ann.slash("resign")).text
     for board, record in (("rate", "1 of 3"), ("clean", "1 of 3"), ("wins", "1 of 1")):
         assert f"user1 · won {record}" in (await ann.slash("leaderboard", board=board)).text
+    assert "2 skips counted as played" in (await ann.slash("leaderboard", board="rate")).text
     record = (await ann.slash("stats")).text
     assert "won 1 of 1" in record and "3 deals skipped" in record
     await play(bot, 1, "w")
@@ -116,6 +120,7 @@ async def test_a_past_daily_is_that_days_deal_and_counts_in_no_ranking_or_streak
     await set_daily(bot.service)
     first = await bob.slash("daily")
     await next_day(bot)
+    bot.clock.advance(hours=-1)
     late = await ann.slash("daily", date="yesterday")
     assert late.private and late.board == first.board and "daily 2026-03-11, played late" in late.text
     moved = await ann.move("1 3")
@@ -151,7 +156,7 @@ async def test_a_date_that_cant_be_played_says_why_and_one_of_two_days_offers_bo
     ):
         refusal = await ann.slash("daily", date=date)
         assert refusal.private and cause in refusal.text
-    both = await ann.slash("daily", date="3/4")
+    both = await ann.slash("daily", date="3.4.2026")
     assert both.private and both.labels == ["04 Mar 2026", "03 Apr 2026"]
     assert "daily 2026-04-03" in (await ann.tap("03 Apr 2026", both)).text
     assert "played late" not in (await ann.slash("daily", date="today")).text
@@ -178,7 +183,7 @@ async def test_a_share_keeps_to_the_servers_channels_and_posts_once_across_a_res
     await bot.service.servers.change(200, lambda server: replace(server, public_channels=(301,)))
     assert (await ann.tap("Share", over)).private
     await bot.service.servers.change(200, lambda server: replace(server, public_channels=(300,)))
-    assert "\n🔍🧱\n" in (await ann.tap("Share", over)).text
+    assert "\n✨🧱\n" in (await ann.tap("Share", over)).text
     await bot.restart()
     assert "already" in (await ann.tap("Share", over)).text
 

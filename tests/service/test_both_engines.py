@@ -42,7 +42,8 @@ async def test_a_reminder_is_claimed_once_and_stops_when_ignored(service, clock)
     await service.reminders.ask_for(reminder := Reminder(ANN.player, 0, "de"))
     clock.advance(days=1)
     assert await service.reminders.due() == [reminder]
-    assert sorted(await asyncio.gather(*(service.reminders.claim(ANN.player) for _ in range(2)))) == [0, 1]
+    claims = await asyncio.gather(*(service.reminders.claim(ANN.player) for _ in range(2)))
+    assert [claim.streak for claim in claims if claim] == [1]
     clock.advance(days=7)
     await service.reminders.stop_ignored()
     assert await service.reminders.hour(ANN.player) is None
@@ -62,8 +63,8 @@ async def test_a_games_two_reviews_are_stored_side_by_side(service):
 async def test_every_ranking_and_the_chosen_languages_can_be_read(service):
     await service.puzzles.open(ANN)
     await service.play.resign(ANN, agreed=True)
-    boards = {each: await service.stats.leaderboard(GUILD, each, Period.WEEK, None) for each in Ranking}
-    assert [each for each, board in boards.items() if board.standings] == [Ranking.PUZZLES]
+    boards = {each: await service.rankings.leaderboard(GUILD, each, Period.WEEK, None) for each in Ranking}
+    assert [each for each, board in boards.items() if board.placed] == [Ranking.PUZZLES]
     await service.preferences.change(ANN.player, lambda player: replace(player, language="de"))
     await service.languages.refresh()
     assert service.languages.players == {ANN.player: "de"}

@@ -6,7 +6,8 @@ from sqlalchemy import func, select
 
 from bot.core.board import Actor
 from bot.core.lobby import NewGame
-from bot.features.stats.service import Period, Ranking
+from bot.features.daily_post.service import Posts
+from bot.features.rankings.service import Period, Ranking
 from data.records import Ending
 from data.schema import metadata
 from patience.errors import Refusal
@@ -18,8 +19,8 @@ ME, ELSEWHERE = Actor(1, 100), Actor(1, 200)
 
 
 async def todays_ranking(service, guild=100):
-    board = await service.stats.leaderboard(guild, Ranking.DAILY, Period.ALL_TIME, "spider1")
-    return [standing.player for standing in board.standings]
+    board = await service.rankings.leaderboard(guild, Ranking.DAILY, Period.ALL_TIME, "spider1")
+    return [each.player for each in board.placed]
 
 
 async def win(service, actor):
@@ -67,10 +68,11 @@ async def test_resigning_ends_the_one_attempt(service):
     assert (await service.daily.open(ME)).saved.ending is Ending.RESIGNED
 
 
-async def test_the_ranking_puts_wins_then_clean_then_score_then_time_first(service, clock):
+async def test_the_ranking_puts_wins_then_clean_then_score_first(service, clock):
     await set_daily(service)
-    hinted, resigned, undone, slow, late, early = (Actor(n, 100) for n in range(1, 7))
+    hinted, resigned, undone, slow, early, late = (Actor(n, 100) for n in range(1, 7))
     for actor in (hinted, resigned, undone, slow, early, late):
+        clock.advance(seconds=1)
         await service.daily.open(actor)
     await service.assist.hint(hinted, agreed=True)
     await service.play.typed(resigned, "1 3 2, 3 4 2", ENGLISH)
@@ -84,12 +86,12 @@ async def test_the_ranking_puts_wins_then_clean_then_score_then_time_first(servi
     assert await todays_ranking(service) == [a.player for a in (early, late, slow, undone, hinted, resigned)]
 
 
-async def test_an_attempt_counts_where_it_was_opened_before_it_ended(service):
+async def test_an_attempt_counts_wherever_it_is_opened_that_day(service):
     await set_daily(service)
     await service.daily.open(ELSEWHERE)
     await win(service, ME)
     await service.daily.open(Actor(1, 300))
-    assert [await todays_ranking(service, guild) for guild in (100, 200, 300)] == [[1], [1], []]
+    assert [await todays_ranking(service, guild) for guild in (100, 200, 300)] == [[1], [1], [1]]
 
 
 async def test_finishing_after_midnight_keeps_the_streak_but_misses_the_podium(service, clock):
@@ -105,8 +107,8 @@ async def test_finishing_after_midnight_keeps_the_streak_but_misses_the_podium(s
     await service.play.typed(ME, "3 1, 1 2", ENGLISH)
     assert (await service.stats.record(1, 100)).daily_streak == (2, 2)
     server = await service.servers.change(100, lambda server: replace(server, post_channel=5))
-    post = await service.servers.claim_post(server)
-    assert ([result.player_id for result in post.podiums["spider1"]], post.streak) == ([2], 2)
+    post = await Posts(service.core).compile(server, clock().date())
+    assert ([each.player for each in post.podiums["spider1"]], post.streak) == ([2], 1)
 
 
 async def test_an_attempt_expires_at_the_end_of_the_next_day(service, clock):
@@ -146,5 +148,5 @@ async def test_forgetting_leaves_only_a_hash_until_the_day_ends(service, clock):
     await service.stats.record(1, 100)
     assert await left() == {"spent_attempts"}
     clock.advance(days=1)
-    await service.daily.purge_marks()
+    await service.daily.clear_up()
     assert await left() == set()

@@ -49,7 +49,7 @@ PSEUDO = _Pseudo("ru", _Catalogue())
 def english_in(text, allowed=""):
     """The words in Latin letters, apart from those in `allowed`, such as names and what was typed."""
     words = re.findall(r"[A-Za-z]{2,}", _SAME_IN_ANY_LANGUAGE.sub(" ", text))
-    return sorted({word.lower() for word in words} - set(re.findall(r"[a-z]+", allowed.lower())))
+    return sorted({word.lower() for word in words} - set(re.findall(r"[a-z]+", allowed.lower())) - {"utc"})
 
 
 def words_of(reply):

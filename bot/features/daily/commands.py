@@ -7,7 +7,7 @@ from functools import partial
 from discord import app_commands
 
 from bot.core.controls import Button
-from bot.core.markup import mention
+from bot.core.markup import mention, small
 from bot.core.taps import Action, Tap, read_day_number
 from bot.dates import MAX_CHARACTERS, TwoDays, read_day
 from bot.discord.board.showing import send_board
@@ -17,8 +17,8 @@ from bot.discord.locales import describe
 from bot.discord.options import game_choices
 from bot.discord.replies.reply import Reply
 from bot.discord.replies.waiting import DEAL_SECONDS, say_shuffling
-from bot.features.daily.words import shared_result, story
-from bot.features.daily_post.poster import play_button
+from bot.features.daily.buttons import AS_YESTERDAY, play_button
+from bot.features.daily.words import legend, shared_result, story
 from patience.messages import dated, joined, msg
 
 
@@ -29,11 +29,7 @@ async def daily(
     call: Call, game: str | None = None, date: app_commands.Range[str, 1, MAX_CHARACTERS] | None = None
 ) -> None:
     try:
-        day = (
-            read_day(date, call.service.clock().date(), call.language, call.interaction.locale.value)
-            if date
-            else None
-        )
+        day = await typed_day(call, date) if date else None
     except TwoDays as both:
         tap = Tap(Action.DAILY, call.actor.player)
         buttons = [
@@ -45,13 +41,21 @@ async def daily(
         await _open(call, game, day)
 
 
-async def _open(call: Call, key: str | None, day: datetime.date | None) -> None:
+async def typed_day(call: Call, text: str) -> datetime.date:
+    return read_day(
+        text, await call.service.daily.today(call.actor), call.language, call.interaction.locale.value
+    )
+
+
+async def _open(call: Call, key: str | None, day: datetime.date | None, as_yesterday: bool = False) -> None:
     call.limits.step_aside()  # a daily post brings hundreds at once
-    if day and day != call.service.clock().date():
+    if day and day != await call.service.daily.today(call.actor):
         past = call.service.past_dailies.open(call.actor, day, key, partial(say_shuffling, call))
         await send_board(call, await past)
         return
-    board = await call.service.daily.open(call.actor, key, DEAL_SECONDS, partial(say_shuffling, call))
+    board = await call.service.daily.open(
+        call.actor, key, DEAL_SECONDS, partial(say_shuffling, call), as_yesterday
+    )
     left = await call.service.daily.left_from_yesterday(call.actor)
     # The row has room for one: this game's, if that is among them.
     left.sort(key=lambda attempt: attempt[1] != board.saved.game.key)
@@ -63,7 +67,7 @@ async def _open(call: Call, key: str | None, day: datetime.date | None) -> None:
 async def _play(call: Call, tap: Tap) -> None:
     """The day is in the button, or is chosen in a menu, or else is today."""
     day = call.value if call.values else tap.text(1)
-    await _open(call, tap.text(0) or None, read_day_number(day) if day else None)
+    await _open(call, tap.text(0) or None, read_day_number(day) if day else None, tap.text(2) == AS_YESTERDAY)
 
 
 async def _reopen(call: Call, tap: Tap) -> None:
@@ -71,13 +75,19 @@ async def _reopen(call: Call, tap: Tap) -> None:
 
 
 async def _share(call: Call, tap: Tap) -> None:
-    result = await call.service.daily.result(call.actor, tap.game)
     await call.require_public(sharing=True)
+    result = await call.service.daily.share(call.actor, tap.game)
     heading, figures, progress = shared_result(result)
     play = play_button(result.board.saved.game.key, msg("Play today's"))
     async with call.service.daily.sharing(result.board.saved, call.interaction.channel_id or 0) as moves:
         went = await asyncio.to_thread(story, result.board.saved, moves)
-        lines = [joined(" · ", [mention(call.actor.player), heading]), figures, went, progress]
+        lines = [
+            joined(" · ", [mention(call.actor.player), heading]),
+            figures,
+            "".join(went),
+            progress,
+            small(legend(went)),
+        ]
         await call.responder.send(Reply(joined("\n", lines), [[play]], private=False, shared=True))
 
 

@@ -14,8 +14,9 @@ from bot.core.board import Actor, Board, Ref
 from bot.core.current import enter_game, look
 from bot.core.turns import Turn, take_turn
 from bot.workers import puzzle_jobs
+from data.days import day_in, earliest_today
 from data.errors import UnreadableGame
-from data.queries import deals, games, puzzle_tries, puzzles
+from data.queries import deals, games, puzzle_tries, puzzles, zones
 from data.queries.puzzle_tries import Outcome, PuzzleRecord, Try
 from data.records import HintMemory, Origin, SavedGame
 from patience.errors import Refusal
@@ -60,8 +61,9 @@ class Puzzles:
         """Today's puzzle as the player left it, or their next rated one. A first try can't be skipped."""
         await self._first_stock()
         now = self._clock()
-        day, origin = (now.date(), Origin.DAILY_PUZZLE) if daily else (None, Origin.PUZZLE)
         async with self._database.write(actor.player) as connection:
+            today = day_in(await zones.where_asked(connection, actor.player, actor.guild), now)
+            day, origin = (today, Origin.DAILY_PUZZLE) if daily else (None, Origin.PUZZLE)
             saved = await self._unfinished(connection, actor, origin, day)
             saved = saved or await self._begin(connection, actor, origin, day, now)
             if actor.guild is not None:
@@ -104,7 +106,7 @@ class Puzzles:
     async def _unfinished(
         self, connection: AsyncConnection, actor: Actor, origin: Origin, day: date | None
     ) -> SavedGame | None:
-        """The puzzle that the player has yet to finish, if any. Their others of this kind are dropped."""
+        """The puzzle that the player has yet to finish, if any. Others go once their date is over."""
         for last in await games.of_kind(connection, actor.player, origin):
             try:
                 _, saved = await games.load(connection, actor.player, last, lock=True)
@@ -113,7 +115,8 @@ class Puzzles:
             attempt = await puzzle_tries.of_game(connection, last)
             if saved and attempt and (attempt.day == day if day else attempt.outcome == Outcome.OPEN):
                 return saved
-            await games.drop(connection, last)
+            if not (attempt and attempt.day and attempt.day >= earliest_today(self._clock())) or not saved:
+                await games.drop(connection, last)
         return None
 
     async def _begin(
@@ -129,7 +132,15 @@ class Puzzles:
         else:
             number, puzzle = await puzzles.of_day(connection, day)
         saved = await begin_game(
-            connection, now, origin, actor.player, puzzle.game, puzzle.start, private=True, puzzle=puzzle
+            connection,
+            now,
+            origin,
+            actor.player,
+            puzzle.game,
+            puzzle.start,
+            private=True,
+            puzzle=puzzle,
+            day=day,
         )
         await puzzle_tries.save(connection, Try(saved.id, actor.player, number, day, rated=bool(fresh)))
         return saved

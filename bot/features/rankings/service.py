@@ -1,5 +1,6 @@
 """A server's rankings."""
 
+import asyncio
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,17 +10,26 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.core import Core
 from bot.core.beginnings import game_for
-from bot.core.clock import day_streak
-from data.days import DAY, end_of, start_of
-from data.queries import daily_results, puzzle_tries, servers, skips, stats
-from data.queries.daily_results import DailyResult, Points
+from bot.features.rankings.seasons import Champions, Seasons
+from bot.workers.errands import FairShare
+from data.days import DAY, day_in, end_of, month_after, month_of, start_of
+from data.queries import deals, entries, puzzle_tries, servers, skips, stats, streaks, zones
+from data.queries.deals import CoachResult
+from data.queries.entries import DailyResult
 from data.queries.puzzle_tries import PuzzleRecord, Try
-from data.queries.stats import Streak, Tally
-from patience.games import DEFAULT_GAME
+from data.queries.seasons import ANY_GAME, Points, Span
+from data.queries.stats import Streak, Tally, Times
+from patience.errors import Refusal
+from patience.games import DEFAULT_GAME, GAMES
+from patience.messages import msg
 from patience.rules import Game
 
 LATELY = 30 * DAY
+AT_ONCE = 2
+"""Rankings that are worked out at a time. It leaves connections for everything else."""
+_LONG_AGO = date(1970, 1, 1)
 
 Figure: TypeAlias = Tally | DailyResult | Streak | Points | PuzzleRecord | Try
 AnyFigure = TypeVar("AnyFigure", bound=Figure)
@@ -33,22 +43,26 @@ class Ranking(StrEnum):
     CLEAN = "clean"
     WINS = "wins"
     PUZZLES = "puzzles"
+    CHAMPIONS = "champions"
+
+
+OF_RANDOM_DEALS = (Ranking.WIN_RATE, Ranking.CLEAN, Ranking.WINS)
 
 
 class Period(StrEnum):
     WEEK = "week"
     MONTH = "month"
+    LAST_MONTH = "last"
     ALL_TIME = "all"
 
-    def first_day(self, today: date) -> date | None:
+    def around(self, day: date, today: date) -> tuple[date, date]:
+        """Its first and last days. A month is that of `day`."""
         if self is Period.WEEK:
-            return today - today.weekday() * DAY
-        return today.replace(day=1) if self is Period.MONTH else None
-
-
-class Standing(NamedTuple):
-    player: int
-    figure: Figure
+            return today - today.weekday() * DAY, today
+        if self is Period.ALL_TIME:
+            return _LONG_AGO, today
+        month = month_of(day if self is Period.MONTH else month_of(today) - DAY)
+        return month, min(today, month_after(month) - DAY)
 
 
 class Placed(NamedTuple):
@@ -58,23 +72,24 @@ class Placed(NamedTuple):
     figure: Figure
 
 
-@dataclass(frozen=True)
+@dataclass
 class Leaderboard:
     ranking: Ranking
     period: Period
-    game: Game
-    overall: dict[str, Tally]
-    standings: list[Standing]
-    places: Sequence[int] = field(default=())
-    any_game: bool = False
-    """The ranking isn't about `game` alone."""
-    day: date | None = None
+    today: date
+    day: date
+    """That of a daily, or the first of the period."""
+    game: Game | None = None
+    """None if it covers every game."""
+    placed: Sequence[Placed] = ()
+    overall: dict[str, Tally] = field(default_factory=dict)
+    """Beside the win rates: the whole server's."""
+    skipped: dict[int, int] = field(default_factory=dict)
+    """In the win rates: how many of a player's games are skips."""
     days_puzzle: Sequence[Placed] = ()
     """Beside the puzzle ratings: who has solved that day's."""
-
-    @property
-    def placed(self) -> list[Placed]:
-        return [Placed(place, *standing) for place, standing in zip(self.places, self.standings, strict=True)]
+    coach: CoachResult | None = None
+    champions: Sequence[Champions] = ()
 
 
 def lower_bound(tally: Tally) -> float:
@@ -100,92 +115,109 @@ def places_by(orders: Mapping[int, Any]) -> dict[int, int]:
     return places
 
 
-def by_result(results: Sequence[DailyResult]) -> list[Placed]:
-    return in_places({result.player_id: result for result in results}, lambda result: result.order)
+def by_points(totals: Mapping[int, Points]) -> list[Placed]:
+    return in_places(totals, lambda total: total.points)
 
 
 async def days_ranking(connection: AsyncConnection, guild: int, day: date, key: str) -> list[Placed]:
-    return by_result(await daily_results.daily_ranking(connection, guild, day, key, end_of(day)))
+    results = await entries.of_day(connection, guild, day, key)
+    return in_places({result.player_id: result for result in results}, lambda result: result.merit)
 
 
-async def season(
-    connection: AsyncConnection, guild: int, key: str | None, first: date | None, last: date
-) -> list[Placed]:
-    points = await daily_results.season(connection, guild, key, first, last)
-    return in_places(dict(sorted(points.items())), lambda total: total.points)
+def not_yet(zone: str) -> Refusal:
+    return Refusal(msg("That day hasn't come yet. Days change at midnight {zone}.", zone=zone))
 
 
-async def liveliest(
-    connection: AsyncConnection, guild: int, period: Period, key: str | None, today: date
-) -> Ranking:
-    """The season or the win rates, by what the server has played more of: lately or, failing that, at all.
+class Rankings:
+    def __init__(self, core: Core) -> None:
+        self._database, self._clock, self._seasons = core.database, core.clock, Seasons(core)
+        self._share, self._room = FairShare(), asyncio.Semaphore(AT_ONCE)
 
-    With neither, the puzzles, if anyone has a result in them.
-    """
-    first = period.first_day(today)
-    for since in (max(first or date.min, today - LATELY), first):
-        tries = await daily_results.tries_by_game(connection, guild, since or date.min, today)
-        tallies = await stats.server_tallies(connection, guild, start_of(since) if since else None)
-        dailies = sum(count for each, count in tries.items() if key in (None, each))
-        random = sum(tally.played for each, tally in tallies.items() if key in (None, each))
-        if dailies > random and await daily_results.season(connection, guild, key, since, today):
-            return Ranking.SEASON
-        if random:
-            return Ranking.WIN_RATE
-    puzzling = key is None and (
-        await puzzle_tries.records_in(connection, guild)
-        or await puzzle_tries.solved_in(connection, guild, today)
+    async def leaderboard(
+        self,
+        guild: int,
+        ranking: Ranking | None,
+        period: Period | None,
+        key: str | None,
+        day: date | None = None,
+        asker: int | None = None,
+    ) -> Leaderboard:
+        """Without a key, the season and the streaks cover every game, and the others rank the most played."""
+        game = game_for(key) if key else None
+        async with self._share.turn(asker), self._room:
+            async with self._database.read() as connection:
+                zone = await zones.of_server(connection, guild)
+                today = day_in(zone, self._clock())
+                if day and day > today:
+                    raise not_yet(zone)
+                ranking = ranking or await _likeliest(connection, guild, period, today)
+            period = period or (Period.MONTH if ranking is Ranking.SEASON else Period.ALL_TIME)
+            first, last = period.around(day or today, today)
+            board = Leaderboard(ranking, period, today, first, game)
+            span = Span(guild, key or ANY_GAME, first, last)
+            if ranking is Ranking.SEASON:
+                board.placed = by_points(await self._seasons.standings(span))
+            elif ranking is Ranking.CHAMPIONS:
+                board.champions = await self._seasons.champions(span._replace(first=_LONG_AGO, last=today))
+            elif ranking is Ranking.STREAK:
+                await self._seasons.sum_up(span := span._replace(key=ANY_GAME))
+                async with self._database.read() as connection:
+                    board.game, board.placed = (
+                        None,
+                        in_places(await streaks.of_members(connection, span, today), tuple),
+                    )
+            else:
+                async with self._database.read() as connection:
+                    if ranking in OF_RANDOM_DEALS:
+                        await _rank_deals(
+                            connection, guild, board, Times(start_of(first, zone), end_of(last, zone))
+                        )
+                    else:
+                        board.day = day or today
+                        await (_rank_daily if ranking is Ranking.DAILY else _rank_puzzles)(
+                            connection, guild, board
+                        )
+            return board
+
+
+async def _likeliest(connection: AsyncConnection, guild: int, period: Period | None, today: date) -> Ranking:
+    """The season, unless the server has played no daily lately, but has played something else."""
+    since = period.around(today, today)[0] if period else today - LATELY
+    if await entries.first_day(connection, guild, since):
+        return Ranking.SEASON
+    if await stats.server_tallies(connection, guild):
+        return Ranking.WIN_RATE
+    puzzled = await puzzle_tries.records_in(connection, guild) or await puzzle_tries.solved_in(
+        connection, guild, today
     )
-    return Ranking.PUZZLES if puzzling else Ranking.WIN_RATE
+    return Ranking.PUZZLES if puzzled else Ranking.SEASON
 
 
-async def leaderboard(
-    connection: AsyncConnection,
-    guild: int,
-    ranking: Ranking,
-    period: Period,
-    key: str | None,
-    today: date,
-    day: date,
-) -> Leaderboard:
-    """Without a key, the season and the streaks cover every game, and the others rank the most played."""
-    first, any_game = period.first_day(today), False
-    since = start_of(first) if first else None
-    overall = await stats.server_tallies(connection, guild, since)
-    game = game_for(key or max(overall, key=lambda key: overall[key].played, default=DEFAULT_GAME))
-    solvers: list[Placed] = []
-    match ranking:
-        case Ranking.PUZZLES:
-            placed = in_places(await puzzle_tries.records_in(connection, guild), lambda record: record.rating)
-            solved = {each.player_id: each for each in await puzzle_tries.solved_in(connection, guild, day)}
-            solvers, period = in_places(solved, lambda attempt: -attempt.undos), Period.ALL_TIME
-        case Ranking.SEASON:
-            placed, any_game = await season(connection, guild, key, first, today), key is None
-        case Ranking.DAILY:
-            tried = await daily_results.tries_by_game(connection, guild, day, day)
-            game = game_for(
-                key or next(iter(tried), None) or (await servers.load(connection, guild)).keys_on(day)[0]
-            )
-            placed = await days_ranking(connection, guild, day, game.key)
-        case Ranking.STREAK:
-            won = await daily_results.days_won_by_members(connection, guild, first)
-            streaks = {player: day_streak(won[player], today) for player in sorted(won)}
-            placed, any_game = in_places(streaks, tuple), True
-        case Ranking.WINS:
-            tallies = await stats.player_tallies(connection, guild, game.key, since)
-            placed = in_places(dict(sorted(tallies.items())), lambda tally: (tally.won, -tally.played))
-        case Ranking.WIN_RATE | Ranking.CLEAN:
-            tallies = await stats.player_tallies(connection, guild, game.key, since, ranking is Ranking.CLEAN)
-            for player, skipped in (
-                await skips.counted_by_player(connection, guild, game.key, since)
-            ).items():
-                wins, played = tallies.get(player, Tally())
-                tallies[player] = Tally(wins, played + skipped)
-            placed = in_places(
-                dict(sorted(tallies.items())), lambda tally: (lower_bound(tally), -tally.played)
-            )
-    standings, places = (
-        [Standing(each.player, each.figure) for each in placed],
-        [each.place for each in placed],
+async def _rank_daily(connection: AsyncConnection, guild: int, board: Leaderboard) -> None:
+    if not board.game:
+        tried = await entries.tries_by_game(connection, guild, board.day)
+        board.game = game_for([*tried, *(await servers.load(connection, guild)).keys_on(board.day)][0])
+    board.placed = await days_ranking(connection, guild, board.day, board.game.key)
+    board.coach = await deals.coachs_result(connection, board.day, board.game.key)
+
+
+async def _rank_puzzles(connection: AsyncConnection, guild: int, board: Leaderboard) -> None:
+    board.placed = in_places(await puzzle_tries.records_in(connection, guild), lambda record: record.rating)
+    solved = {each.player_id: each for each in await puzzle_tries.solved_in(connection, guild, board.day)}
+    board.days_puzzle = in_places(solved, lambda attempt: -attempt.undos)
+
+
+async def _rank_deals(connection: AsyncConnection, guild: int, board: Leaderboard, when: Times) -> None:
+    overall = board.overall = await stats.server_tallies(connection, guild, when)
+    board.game = board.game or GAMES[max(overall, key=lambda key: overall[key].played, default=DEFAULT_GAME)]
+    tallies = await stats.player_tallies(
+        connection, guild, board.game.key, when, board.ranking is Ranking.CLEAN
     )
-    return Leaderboard(ranking, period, game, overall, standings, places, any_game, day, solvers)
+    if board.ranking is Ranking.WINS:
+        board.placed = in_places(dict(sorted(tallies.items())), lambda tally: (tally.won, -tally.played))
+        return
+    board.skipped = await skips.counted_by_player(connection, guild, board.game.key, when)
+    for player, skipped in board.skipped.items():
+        wins, played = tallies.get(player, Tally())
+        tallies[player] = Tally(wins, played + skipped)
+    board.placed = in_places(dict(sorted(tallies.items())), lambda tally: (lower_bound(tally), -tally.played))

@@ -1,9 +1,19 @@
 """Reminders, for players who ask for one on the days when their streak is at risk."""
 
+from datetime import datetime
+from typing import NamedTuple
+
 from bot.core import Core
-from bot.core.clock import day_streak
-from data.queries import daily_results, reminders
+from data.days import DAY, end_of
+from data.queries import attempts, reminders, streaks, zones
 from data.queries.reminders import Reminder
+
+
+class AtRisk(NamedTuple):
+    streak: int
+    key: str
+    """Yesterday's game."""
+    closes: datetime
 
 
 class Reminders:
@@ -30,13 +40,18 @@ class Reminders:
         async with self._database.read() as connection:
             return await reminders.due(connection, self._clock())
 
-    async def claim(self, player: int) -> int:
-        """The streak at risk, with today's reminder now noted as sent; 0 if it is no longer due."""
-        now = self._clock()
+    async def claim(self, player: int) -> AtRisk | None:
+        """Today's reminder is now noted as sent. None if it is no longer due."""
         async with self._database.write(player) as connection:
-            if not await reminders.claim(connection, player, now):
-                return 0
-            return day_streak(await daily_results.days_won_by_player(connection, player), now.date()).current
+            zone = await zones.where_asked(connection, player, None)
+            ((today, hour),) = zones.by_local_time([zone], self._clock())
+            if not await reminders.claim(connection, player, today, hour):
+                return None
+            streak = await streaks.of_player(connection, player, today)
+            played = await attempts.between(connection, player, today - DAY, today - DAY)
+        return AtRisk(
+            streak.current, next((it.key for it in played if not it.is_late), ""), end_of(today, zone)
+        )
 
     async def release(self, player: int) -> None:
         async with self._database.write(player) as connection:

@@ -1,7 +1,6 @@
-"""/server: the daily post, and where boards may be public."""
+"""/server: the time zone, the daily post, the champion's role, and where boards may be public."""
 
 from dataclasses import replace
-from datetime import timedelta
 from functools import partial
 from typing import Any
 
@@ -13,10 +12,14 @@ from bot.core.controls import Button, Menu, Option, game_options
 from bot.core.taps import Action, Tap, UnknownButton, read_number
 from bot.discord.call import Call, TapHandler
 from bot.discord.dispatch import slash
-from bot.discord.locales import language_options, read_language
+from bot.discord.locales import describe, language_options, read_language
 from bot.discord.replies.reply import ChannelMenu, Reply, RoleMenu, Row
 from bot.features.daily_post.poster import INVITE_PERMISSIONS, POST_PERMISSIONS
-from data.days import start_of
+from bot.features.servers import roles
+from bot.features.servers.activity import ACTIVITY_PAGES
+from bot.features.servers.admins import managed_guild
+from bot.features.settings.zones import ZoneName, hour_in, read_zone, suggest_zones
+from data.days import at_hour, day_in
 from data.records import PostProblem, Server
 from patience.errors import Refusal
 from patience.games import DEFAULT_DAILY, GAMES
@@ -24,7 +27,7 @@ from patience.messages import joined, msg
 
 _POST_CHANNELS = (ChannelType.text, ChannelType.news)
 _BOARD_CHANNELS = (*_POST_CHANNELS, ChannelType.forum, ChannelType.voice)
-_SECOND_PAGE = ("more", "role", "noping", "rotation", "language")
+_SECOND_PAGE = ("more", "role", "noping", "rotation", "language", "crown", "nocrown")
 _PROBLEMS = {
     PostProblem.CHANNEL_GONE: msg("The channel has been deleted. Choose another."),
     PostProblem.NO_PERMISSION: msg(
@@ -37,17 +40,13 @@ _PROBLEMS = {
 
 @slash("server", msg("Set up the daily post, and where boards are public (needs Manage Server)"))
 @app_commands.default_permissions(manage_guild=True)
-async def server(call: Call) -> None:
-    await call.responder.send(_panel(call, await call.service.servers.get(_managed_guild(call))))
-
-
-def _managed_guild(call: Call) -> int:
-    if call.actor.guild is None:
-        raise Refusal(msg("/server sets up a server, so use it in one. /settings has your own choices."))
-    permissions = call.interaction.permissions
-    if not (permissions.manage_guild or permissions.administrator):
-        raise Refusal(msg("/server needs the Manage Server permission. /settings has your own choices."))
-    return call.actor.guild
+@describe(timezone=msg("Whose midnight turns this server's day, such as Europe/Berlin"))
+@app_commands.autocomplete(timezone=suggest_zones)
+async def server(call: Call, timezone: ZoneName | None = None) -> None:
+    guild = managed_guild(call, "/server")
+    if timezone:
+        await call.service.servers.change(guild, partial(replace, timezone=read_zone(timezone)))
+    await call.responder.send(_panel(call, await call.service.servers.get(guild)))
 
 
 def _problem(call: Call, server: Server) -> PostProblem | None:
@@ -64,29 +63,33 @@ def _problem(call: Call, server: Server) -> PostProblem | None:
 
 def _panel(call: Call, server: Server, more: bool = False) -> Reply:
     problem, keys = _problem(call, server), server.post_keys or (DEFAULT_DAILY,)
-    when = discord.utils.format_dt(
-        start_of(call.service.clock().date()) + timedelta(hours=server.post_hour), "t"
-    )
+    zone = server.timezone
+    today = day_in(zone, call.service.clock())
+    when = discord.utils.format_dt(at_hour(today, server.post_hour, zone), "t")
     post = msg("**Daily post**: off. Choose the games and the hour, then a channel.")
     if server.post_channel:
         post = msg(
-            "**Daily post**: in {channel} at {hour} UTC ({local} your time), for {games}.",
+            "**Daily post**: in {channel} at {hour} ({local} your time), for {games}.",
             channel=f"<#{server.post_channel}>",
-            hour=f"{server.post_hour:02}:00",
+            hour=hour_in(zone, server.post_hour),
             local=when,
             games=joined("; ", (GAMES[key].title for key in keys)),
         )
     public = msg("**Public boards**: in every channel.")
     if channels := ", ".join(f"<#{channel}>" for channel in server.public_channels):
         public = msg("**Public boards**: only in {channels}; private elsewhere.", channels=channels)
-    today = server.keys_on(call.service.clock().date())[0]
     lines = [
         post,
         msg("The games take turns, one a day.") if server.post_rotates else "",
         _ping(call, server),
         joined(" ", ["⚠️", _explain(call, server, problem)]) if problem else "",
-        msg("**/daily** opens {game} unless a player chooses another game.", game=GAMES[today].title),
+        msg(
+            "**/daily** opens {game} unless a player chooses another game.",
+            game=GAMES[server.keys_on(today)[0]].title,
+        ),
         public,
+        msg("**Time zone**: `{zone}`. `/server timezone:` changes it.", zone=zone),
+        _champions_role(call, server),
     ]
     return Reply(
         joined("\n", lines), _more_controls(call, server) if more else _controls(call, server, keys, problem)
@@ -101,6 +104,14 @@ def _ping(call: Call, server: Server) -> str:
     if guild and known and not (known.mentionable or guild.me.guild_permissions.mention_everyone):
         return msg("It names {role}, but pings only once you let anyone mention that role.", role=role)
     return msg("It pings {role}.", role=role)
+
+
+def _champions_role(call: Call, server: Server) -> str:
+    if not server.champion_role:
+        return ""
+    why_not = roles.obstacle(call.interaction.client.get_guild(server.id), server.champion_role)
+    passes = msg("**Champion's role**: {role}.", role=f"<@&{server.champion_role}>")
+    return joined(" ⚠️ ", [passes, why_not])
 
 
 def _explain(call: Call, server: Server, problem: PostProblem) -> str:
@@ -124,7 +135,9 @@ def _controls(call: Call, server: Server, keys: tuple[str, ...], problem: PostPr
         return [channel for channel in channels if channel and guild and guild.get_channel(channel)]
 
     hours = [
-        Option(msg("Post at {hour} UTC", hour=f"{hour:02}:00"), str(hour), hour == server.post_hour)
+        Option(
+            msg("Post at {hour}", hour=hour_in(server.timezone, hour)), str(hour), hour == server.post_hour
+        )
         for hour in range(24)
     ]
     offers = [
@@ -132,7 +145,11 @@ def _controls(call: Call, server: Server, keys: tuple[str, ...], problem: PostPr
         (server.public_channels, Button(msg("Public everywhere"), tap("everywhere"))),
         (problem, Button(msg("Try again"), tap("retry"))),
     ]
-    buttons = [*(button for applies, button in offers if applies), Button(msg("More…"), tap("more"))]
+    buttons = [
+        *(button for applies, button in offers if applies),
+        Button(msg("Activity"), tap("activity")),
+        Button(msg("More…"), tap("more")),
+    ]
     return [
         [Menu(msg("Games in the daily post"), tap("games"), game_options(keys), len(GAMES))],
         [Menu(msg("Hour of the daily post"), tap("hour"), hours)],
@@ -158,7 +175,7 @@ def _controls(call: Call, server: Server, keys: tuple[str, ...], problem: PostPr
 
 
 def _more_controls(call: Call, server: Server) -> list[Row]:
-    tap, role = partial(_tap, call), server.post_role
+    tap, role, crown = partial(_tap, call), server.post_role, server.champion_role
     languages = language_options(server.language, msg("The language that Discord has for this server"))
     orders = [
         Option(msg("All the chosen games, every day"), "all", not server.post_rotates),
@@ -168,7 +185,12 @@ def _more_controls(call: Call, server: Server) -> list[Row]:
         [RoleMenu(msg("Role to ping in the daily post"), tap("role"), [role] if role else [])],
         [Menu(msg("Rotation of games"), tap("rotation"), orders)],
         [Menu(msg("Language of posts and shared boards"), tap("language"), languages)],
-        [Button(msg("No ping"), tap("noping"), enabled=bool(role)), Button(msg("Back"), tap("back"))],
+        [RoleMenu(msg("Role for each season's champion"), tap("crown"), [crown] if crown else [])],
+        [
+            Button(msg("No ping"), tap("noping"), enabled=bool(role)),
+            Button(msg("No champion's role"), tap("nocrown"), enabled=bool(crown)),
+            Button(msg("Back"), tap("back")),
+        ],
     ]
 
 
@@ -190,6 +212,10 @@ def _changes(call: Call, name: str) -> dict[str, Any]:
             )
         case "role" | "noping":
             return {"post_role": read_number(call.value) if call.values else None}
+        case "crown":
+            return {"champion_role": roles.checked_for(call.interaction, read_number(call.value))}
+        case "nocrown":
+            return {"champion_role": None}
         case "rotation":
             return {"post_rotates": call.value == "rotate"}
         case "language":
@@ -211,7 +237,11 @@ async def _change(call: Call, tap: Tap) -> None:
         # A post that is known to fail isn't attempted.
         return replace(server, post_problem=_problem(call, server)) if server.post_channel else server
 
-    guild, changes = _managed_guild(call), _changes(call, tap.text(0))
+    guild = managed_guild(call, "/server")
+    if page := ACTIVITY_PAGES.get(tap.text(0)):
+        await page(call, guild)
+        return
+    changes = _changes(call, tap.text(0))
     server = await call.service.servers.change(guild, change)
     if "language" in changes:
         await call.follow_chosen_languages()

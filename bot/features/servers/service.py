@@ -1,13 +1,12 @@
-"""A server's settings, and the sending of its daily post."""
+"""A server's settings."""
 
 from collections.abc import Callable
 
 from cachetools import LRUCache
 
 from bot.core import Core
-from bot.features.daily_post.contents import DailyPost, compile_post
-from data.queries import membership, servers
-from data.records import PostProblem, Server
+from data.queries import entries, membership, servers
+from data.records import Server
 
 CACHED_SERVERS = 10_000
 
@@ -24,8 +23,10 @@ class Servers:
 
     async def change(self, guild: int, change: Callable[[Server], Server]) -> Server:
         async with self._database.write(guild) as connection:
-            server = change(await servers.load(connection, guild))
-            await servers.save(connection, server)
+            before = await servers.load(connection, guild)
+            await servers.save(connection, server := change(before))
+            if server.timezone != before.timezone:
+                await entries.change_zone(connection, guild, server.timezone, self._clock())
         self._public_channels[guild] = server.public_channels
         return server
 
@@ -41,27 +42,3 @@ class Servers:
             self._public_channels.setdefault(guild, loaded)
         allowed = self._public_channels[guild]
         return not allowed or any(channel in allowed for channel in channels)
-
-    async def due_for_post(self) -> list[Server]:
-        async with self._database.read() as connection:
-            return await servers.due_for_post(connection, self._clock())
-
-    async def claim_post(self, server: Server) -> DailyPost | None:
-        """Today's post, now noted as being sent; None if it is no longer due."""
-        now = self._clock()
-        async with self._database.read() as connection:
-            post = await compile_post(connection, server, now.date())
-        async with self._database.write(server.id) as connection:
-            claimed = await servers.claim_post(connection, server.id, now)
-        return post if claimed else None
-
-    async def postpone_post(self, guild: int) -> None:
-        async with self._database.write(guild) as connection:
-            await servers.fail_post(connection, guild, None)
-
-    async def settle_post(self, guild: int, problem: PostProblem | None) -> None:
-        async with self._database.write(guild) as connection:
-            if problem:
-                await servers.fail_post(connection, guild, problem)
-            else:
-                await servers.confirm_post(connection, guild)

@@ -3,16 +3,21 @@
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from discord import app_commands
+
+from bot.core.board import Actor
 from bot.core.controls import Button, Colour, Menu, Option
+from bot.core.markup import small
 from bot.core.taps import SIGN_OUT, Action, Tap, UnknownButton
 from bot.discord.call import Call, TapHandler
 from bot.discord.dispatch import slash
-from bot.discord.locales import language_options, read_language
+from bot.discord.locales import describe, language_options, read_language
 from bot.discord.replies.refusals import question
 from bot.discord.replies.reply import Reply, Row
 from bot.features.reminders.commands import reminder_button
+from bot.features.settings.zones import AUTOMATIC, ZoneName, read_zone, suggest_own_zones
 from data.records import Player
-from patience.messages import msg, msg_in
+from patience.messages import joined, msg, msg_in
 from render.scene import Deck
 
 
@@ -62,10 +67,15 @@ _SETTINGS = {
 
 
 @slash("settings", msg("Choose your deck, language and reminder, and who sees your boards"))
-async def settings(call: Call) -> None:
-    await call.responder.send(
-        _panel(call, await call.service.preferences.get(call.actor.player), msg("**Your settings**"))
-    )
+@describe(timezone=msg("Your own, for DMs and reminders, such as Europe/Berlin"))
+@app_commands.autocomplete(timezone=suggest_own_zones)
+async def settings(call: Call, timezone: ZoneName | None = None) -> None:
+    if timezone:
+        zone = None if timezone.strip().casefold() == AUTOMATIC else read_zone(timezone)
+        await call.service.preferences.change(
+            call.actor.player, lambda player: replace(player, timezone=zone)
+        )
+    await call.responder.send(await _panel(call, msg("**Your settings**")))
 
 
 @slash("forget", msg("Delete your games, results and settings"))
@@ -75,7 +85,12 @@ async def forget(call: Call) -> None:
     await call.responder.send(question(text, yes, msg("Keep my data")))
 
 
-def _panel(call: Call, player: Player, text: str) -> Reply:
+async def _panel(call: Call, heading: str) -> Reply:
+    player = await call.service.preferences.get(call.actor.player)
+    zone = await call.service.daily.zone(Actor(player.id))
+    note = msg(
+        "In DMs and for reminders, your time zone is `{zone}`. `/settings timezone:` changes it.", zone=zone
+    )
     rows: list[Row] = []
     for name, (title, field, choices) in _SETTINGS.items():
         now = getattr(player, field)
@@ -83,30 +98,36 @@ def _panel(call: Call, player: Player, text: str) -> Reply:
             Option(label, value, stored == now, does) for value, (stored, label, does) in choices.items()
         ]
         rows.append([Menu(title, Tap(Action.SETTING, player.id).with_arguments(name), options)])
-    rows.append([Button(msg("🌐 Language"), _language_tap(player)), reminder_button(player.id)])
+    duels = msg("Duels: off") if player.declines_duels else msg("Duels: on")
+    toggle = Tap(Action.SETTING, player.id).with_arguments("duels", int(not player.declines_duels))
+    buttons = [
+        Button(msg("🌐 Language"), _language_tap(player)),
+        reminder_button(player.id),
+        Button(duels, toggle),
+    ]
+    rows.append(buttons)
     if call.service.table_sessions.url:
         sign_out = Tap(Action.TABLE, player.id).with_arguments(SIGN_OUT)
         rows.append([Button(msg("Sign out of the live table"), sign_out)])
-    return Reply(text, rows)
+    return Reply(joined("\n", [heading, small(note)]), rows)
 
 
 async def _change(call: Call, tap: Tap) -> None:
     if tap.text(0) in ("", "taps"):  # back from another page, or a menu that is no longer there
-        player = await call.service.preferences.get(call.actor.player)
-        await call.responder.update(_panel(call, player, msg("**Your settings**")))
+        await call.responder.update(await _panel(call, msg("**Your settings**")))
         return
     if tap.text(0) == "language":
         await _choose_language(call)
         return
-    setting = _SETTINGS.get(tap.text(0))
-    if setting is None or call.value not in setting.choices:
+    if tap.text(0) == "duels":
+        changed: dict[str, Any] = {"declines_duels": bool(tap.number(1))}
+    elif (setting := _SETTINGS.get(tap.text(0))) and call.value in setting.choices:
+        changed = {setting.field: setting.choices[call.value][0]}
+    else:
         raise UnknownButton
-    changed = {setting.field: setting.choices[call.value][0]}
-    player = await call.service.preferences.change(
-        call.actor.player, lambda player: replace(player, **changed)
-    )
+    await call.service.preferences.change(call.actor.player, lambda player: replace(player, **changed))
     await call.responder.update(
-        _panel(call, player, msg("**Your settings** are saved. /board shows your game with them."))
+        await _panel(call, msg("**Your settings** are saved. /board shows your game with them."))
     )
 
 
@@ -131,6 +152,7 @@ async def _choose_language(call: Call) -> None:
 
 async def _forget(call: Call, _: Tap) -> None:
     await call.service.preferences.forget(call.actor.player)
+    call.service.moderation.look_again_at(call.actor.player)
     await call.close_question(msg("Your games, results and settings are deleted."))
     await call.service.languages.refresh()
 

@@ -1,12 +1,14 @@
 """A player's settings, and deleting all that is stored about them."""
 
 from collections.abc import Callable, Collection
+from datetime import date
 
 from bot.core import Core
 from bot.core.markup import shown_names
 from bot.features.races import results as race_results
+from data.days import earliest_today
 from data.eraser import Eraser
-from data.queries import deals, games, players, puzzle_tries
+from data.queries import attempts, deals, players, puzzle_tries
 from data.records import Origin, Player
 
 
@@ -36,11 +38,16 @@ class Preferences:
             return await shown_names(connection, player_ids)
 
     async def forget(self, player_id: int) -> None:
-        today = self._clock().date()
-        async with self.eraser.erasing(player_id, today) as connection:
-            for _, key, _ in await games.started_attempts(connection, player_id, today):
-                await deals.mark_spent(connection, today, self._dealer.spent_mark(today, key, player_id))
-            await race_results.forget(connection, self._dealer, player_id, self._clock())
-            if await puzzle_tries.of_day(connection, player_id, today):
-                mark = self._dealer.spent_mark(today, Origin.DAILY_PUZZLE, player_id)
-                await deals.mark_spent(connection, today, mark)
+        """What they have begun of a date that isn't over everywhere stays spent."""
+        now = self._clock()
+        first = earliest_today(now)
+        async with self.eraser.erasing(player_id, first) as connection:
+            begun = await attempts.between(connection, player_id, first, date.max)
+            spent = [(each.day, each.key) for each in begun if each.started]
+            spent += [
+                (day, Origin.DAILY_PUZZLE)
+                for day in await puzzle_tries.days_tried(connection, player_id, first)
+            ]
+            for day, what in spent:
+                await deals.mark_spent(connection, day, self._dealer.spent_mark(day, what, player_id))
+            await race_results.forget(connection, self._dealer, player_id, now)

@@ -40,6 +40,7 @@ async def _show_record(call: Call, player: int, key: str | None) -> None:
     preferences = await call.service.preferences.get(me)
     # In a DM with other people, a record that covers every server is for its owner's eyes only.
     private = call.interaction.context.private_channel or await call.wants_privacy(preferences)
+    private = call.is_repeat("stats", player, key) or private
     raced = await call.service.races.record(player, guild, key)
     lines, picture = (
         record_lines(record, race_lines(raced, await call.service.preferences.shown_names(raced.rivals), me)),
@@ -48,7 +49,9 @@ async def _show_record(call: Call, player: int, key: str | None) -> None:
     if (record.games or (player == me and (record.calendar or record.late))) and not preferences.text_only:
         days = record.calendar, record.today, call.language, record.late, record.full_months
         accuracies = [each.accuracy for each in record.reviewed]
-        png = await call.painter.slowly(partial(render_stats, _rates(record), *days, accuracies), me)
+        png = await call.painter.slowly(
+            partial(render_stats, _rates(record), *days, accuracies, player == me), me
+        )
         picture = Picture(png, "stats.png", calendar_text(record))
     heading = msg("**Record of** {player} in all servers and DMs", player=mention(player))
     if guild:

@@ -1,4 +1,4 @@
-"""A player's record, and the way to a server's rankings."""
+"""A player's record."""
 
 from calendar import monthrange
 from collections import Counter
@@ -9,18 +9,15 @@ from itertools import groupby
 
 from bot.core import Core
 from bot.core.beginnings import game_for
-from bot.core.clock import day_streak
 from bot.core.endings import expire_games
-from bot.features.rankings import service as rankings
-from bot.features.rankings.service import Leaderboard, Period, Ranking
 from bot.features.reviews.habits import GAMES_KEPT_IN_VIEW
+from data.days import day_in
 from data.kinds import KINDS, Figures, Origin
-from data.queries import deals, reviews, skips, stats
+from data.queries import deals, puzzle_tries, reviews, skips, stats, streaks, zones
+from data.queries.puzzle_tries import PuzzleRecord
 from data.queries.reviews import Reviewed
 from data.queries.stats import Result, Streak, Tally
-from patience.errors import Refusal
 from patience.games import GAMES
-from patience.messages import msg
 from patience.rules import Game
 
 
@@ -51,6 +48,7 @@ class Record:
     first_daily: date | None = None
     reviewed: Sequence[Reviewed] = ()
     """The last Spider games that were reviewed, oldest first."""
+    puzzles: PuzzleRecord | None = None
 
     @property
     def full_months(self) -> list[date]:
@@ -71,29 +69,19 @@ class Stats:
         await expire_games(self._database, self._clock(), player)
         async with self._database.read() as connection:
             results = await stats.player_results(connection, player, guild)
-            server = {} if guild is None else await stats.server_tallies(connection, guild, None)
+            server = {} if guild is None else await stats.server_tallies(connection, guild)
             skipped = await skips.by_game(connection, player, guild)
             calendar = await stats.calendar(connection, player, Figures.DAILY_RANKING)
             late = await stats.calendar(connection, player, Figures.LATE_CALENDAR)
             reviewed = await reviews.latest(connection, player, guild, key, GAMES_KEPT_IN_VIEW)
             first_daily = await deals.first_daily(connection)
+            today = day_in(await zones.where_asked(connection, player, guild), self._clock())
+            streak = await streaks.of_player(connection, player, today)
+            puzzles = None if key else await puzzle_tries.record_of(connection, player)
         played = {result.game_key for result in results} | skipped.keys()
         shown = [game_for(key)] if key else [game for game in GAMES.values() if game.key in played]
         records = [_record(game, results, server.get(game.key), skipped.get(game.key, 0)) for game in shown]
-        today = self._clock().date()
-        streak = day_streak((day for day, won in calendar.items() if won), today)
-        return Record(records, streak, calendar, today, late, first_daily, reviewed)
-
-    async def leaderboard(
-        self, guild: int, ranking: Ranking | None, period: Period, key: str | None, day: date | None = None
-    ) -> Leaderboard:
-        """Without a ranking, the one that suits what the server plays. `day` is a daily's; today if None."""
-        today = self._clock().date()
-        if day and day > today:
-            raise Refusal(msg("That day hasn't come yet. Days change at midnight UTC."))
-        async with self._database.read() as connection:
-            ranking = ranking or await rankings.liveliest(connection, guild, period, key, today)
-            return await rankings.leaderboard(connection, guild, ranking, period, key, today, day or today)
+        return Record(records, streak, calendar, today, late, first_daily, reviewed, puzzles)
 
 
 def _record(game: Game, results: Sequence[Result], server: Tally | None, skipped: int) -> GameRecord:

@@ -21,6 +21,8 @@ _ORIGINS = {
 def record_lines(record: Record, races: Sequence[str] = ()) -> list[str]:
     lines = [*(line for game in record.games for line in _game_lines(game)), *races]
     lines += accuracy_lines(record.reviewed)
+    if record.puzzles and record.puzzles.played:
+        lines.append(msg("**Puzzle rating**: {rating}", rating=figure(record.puzzles)))
     if not lines and not (record.daily_streak.current or record.late):
         return [msg("No finished game yet. /new starts one, and /daily opens today's challenge.")]
     lines.append(msg("**Daily streak**: {streak}", streak=figure(record.daily_streak)))

@@ -1,0 +1,1 @@
+"""What admins keep out of their rankings, and members who have left."""
