@@ -1,1 +1,1 @@
-"""The front ends, Discord and the terminal, and the service that both call."""
+"""The front ends (Discord, the live table and the terminal) and the service that they all call."""

@@ -55,7 +55,7 @@ async def _start(service: Service, actor: Actor, tap: Tap) -> NewGame:
     return NewGame(tap.text(0), offered_by=tap.game)
 
 
-WAYS_ON: dict[Action, Callable[[Service, Actor, Tap], Awaitable[Board | NewGame]]] = {
+NEXT_GAME_ACTIONS: dict[Action, Callable[[Service, Actor, Tap], Awaitable[Board | NewGame]]] = {
     Action.AGAIN: lambda service, actor, tap: service.lobby.same_again(actor, tap.game),
     Action.START: _start,
     Action.RESUME: lambda service, actor, tap: service.lobby.resume(actor),

@@ -17,7 +17,7 @@ MAX_CHARACTERS = 40
 _DAYS_AGO = {msg("today"): 0, msg("yesterday"): 1}
 _FILLERS = "st nd rd th of the on de del el em dia o er le am den vom г го года р r 年 月 日 년 월 일"
 _LONGEST_LEAP = 8
-"""Years from one 29 February to the next."""
+"""The most years that can pass between one 29 February and the next."""
 
 
 class TwoDays(Refusal):
@@ -31,7 +31,7 @@ class TwoDays(Refusal):
 def read_day(text: str, today: date, language: Language, locale: str) -> date:
     """`locale` is that of the player's app, such as "en-GB". Without a year, it is the last such day.
 
-    Raise TwoDays if it could be two days that have come. A date that can only be to come is returned.
+    Raise TwoDays if the text fits two dates up to today. A future date is returned if no other fits.
     """
     locales = [Locale.parse(locale, sep="-")]
     if language is not ENGLISH and not language.locale.startswith(locales[0].language):
@@ -86,7 +86,7 @@ def _in_figures(text: str, numbers: list[str], today: date, locales: list[Locale
 
 def _orders(locale: Locale, text: str) -> list[str]:
     order = "".join(dict.fromkeys(re.findall("[dmy]", get_date_format("short", locale).pattern.lower())))
-    # Americans write no dots, but Discord gives their locale to anyone who hasn't chosen another.
+    # en-US is Discord's default, and Americans don't write dates with dots, so 3.4 may be day first.
     return [order, "dmy"] if order == "mdy" and re.search(r"[0-9]\.\s*[0-9]", text) else [order]
 
 

@@ -14,7 +14,7 @@ DOMAIN = "spiderbot"
 
 class _Installed(Language):
     def __reduce__(self) -> tuple[Any, ...]:
-        """By name: a copy sent to the drawing process would be large, and would miss its caches."""
+        """Pickle only the locale: a full copy would be large, and would miss the drawing process's caches."""
         return language_for, (self.locale,)
 
 

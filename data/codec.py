@@ -20,7 +20,7 @@ _TO_LETTERS = bytes.maketrans(bytes(range(54)), _LETTERS)
 _FROM_LETTERS = bytes(_LETTERS.index(byte) if byte in _LETTERS else 255 for byte in range(256))
 _EMPTY = Pile()
 _EAGER = "!"
-"""Migration 0003 put this before each Klondike move that was saved until then."""
+"""Marks a Klondike move that replays by the older rule for sending cards home; see `EagerMove`."""
 
 
 def encode_state(state: State) -> str:

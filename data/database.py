@@ -21,7 +21,7 @@ KEEP_NO_STATEMENTS = {
     "prepared_statement_cache_size": 0,
     "prepared_statement_name_func": lambda: "",
 }
-"""A pooler may give each transaction another connection, which has other clients' statements and not ours."""
+"""Turns off caching of prepared statements, as a pooler may give each transaction a different connection."""
 _LOCK = select(func.pg_advisory_xact_lock(bindparam("lock_id", type_=BigInteger)))
 
 

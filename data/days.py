@@ -14,7 +14,7 @@ def day_in(zone: str, now: datetime) -> date:
 
 
 def at_hour(day: date, hour: int, zone: str) -> datetime:
-    """An hour that a change of the clocks skips comes as they change; one that it repeats, the first time."""
+    """That local hour in UTC. If daylight saving skips it, the moment of the jump; if twice, the first."""
     return datetime.combine(day, time(hour), ZoneInfo(zone)).astimezone(UTC)
 
 

@@ -35,9 +35,9 @@ class Figures(Flag):
     LATE_CALENDAR = auto()
     """The player's calendar, as played late."""
     SHARED_WINS = auto()
-    """The server's line of shared games."""
+    """The server's count of shared games won and played."""
     RACES = auto()
-    """The player's line of races, and their list of games to look back at."""
+    """The player's race record in /stats, and their list of games to look back at."""
 
 
 HISTORY = Figures.OWN_RECORD | Figures.RACES

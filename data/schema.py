@@ -271,7 +271,7 @@ shares = Table(
     Column("channel_id", BigInteger, primary_key=True),
 )
 
-# A final game's reviews. What /stats adds up is in columns; data/queries/reviews.py spells the rest.
+# A finished game's review. `report` and `hindsight` are JSON, written by data/queries/reviews.py.
 reviews = Table(
     "reviews",
     metadata,
@@ -460,7 +460,7 @@ servers = Table(
     Column("post_role", BigInteger),
     Column("language", Text),
     Column("post_rotates", Boolean, nullable=False, server_default=false()),
-    # The last day on which the bot was known to be in the server. Null where it is only a member's own app.
+    # The last day on which the bot was known to be in the server. Null if only a member installed it.
     Column("last_member_day", Day),
     Column("timezone", Text, nullable=False, server_default="UTC"),
     *(Column(name, BigInteger) for name in ("champion_role", "posted_channel", "posted_message")),

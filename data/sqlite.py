@@ -109,7 +109,7 @@ class WriteQueue:
             self._serving = None
 
     async def _run_transaction(self, group: list[_Writer]) -> None:
-        """Serve the group's one writer, and add to it those that are waiting by then."""
+        """Run the first writer and any that queue up meanwhile in one transaction, adding them to `group`."""
         if group[0].turn.cancelled():
             return
         self._check_file()

@@ -23,7 +23,7 @@ from patience.messages import joined, msg
 HINT_SECONDS = 60
 """A hint takes milliseconds, so only a very long queue lasts this long."""
 LOADING_SECONDS, COMPILING_SECONDS = 10, 1
-"""For a coach that has never answered. Once it has missed the first, it is taken to be compiling."""
+"""Waits for a coach that has never answered: the long one first, then the short one while it compiles."""
 FINISH_SECONDS = 10
 SIMPLE_HINT = msg("That's a simple hint, not the coach's.")
 
@@ -57,7 +57,7 @@ class Assist:
         return await self._after_thinking(actor, seen, partial(_give_hint, hints, simple))
 
     async def play_plan(self, actor: Actor, ref: Ref | None = None, count: int | None = None) -> Board:
-        """Play the plan that is on show as one step. With a `count` of moves, the rest stays on show."""
+        """Play the hinted plan as one step, or only its first `count` moves, leaving the rest as the hint."""
         return await take_turn(self._core, actor, ref, partial(_play_plan, count))
 
     async def finish(self, actor: Actor, ref: Ref | None = None, agreed: bool = False) -> Board:

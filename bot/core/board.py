@@ -63,7 +63,7 @@ class Board:
     skip_counts: bool = False
     """The game hasn't started, but leaving it would count as a game played."""
     earlier_bests: dict[str, int] | None = None
-    """With the winning move: by game key, the player's best scores before it."""
+    """The player's earlier best score in each game, by key. Set only by the move that wins."""
     extras: Sequence[Button] = ()
     """Buttons that go with the note."""
 
@@ -113,7 +113,7 @@ class Board:
 
     @property
     def plan(self) -> tuple[Move, ...]:
-        """The single moves of the stages. Outside Spider, one move is no plan."""
+        """The hinted plan as single moves. Empty if it is just one move, except in Spider."""
         moves = tuple(move for stage in self.stages for move in stage.moves)
         return moves if moves[1:] or is_graded(self.saved.game) else ()
 

@@ -33,7 +33,7 @@ class MovableClock:
 
 
 async def repeat(clock: Clock, seconds: float, chore: Chore, failure: str) -> None:
-    """Do `chore` now and after each rest, until cancelled. It must go by `clock` to see what is due."""
+    """Run `chore` now and every `seconds`, until cancelled. A chore must read the time from `clock`."""
     turn = asyncio.Lock()
 
     async def once() -> None:

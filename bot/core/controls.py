@@ -11,7 +11,7 @@ from patience.games import GAMES
 class Colour(Enum):
     GREY = auto()
     GREEN = auto()
-    """Under a board it is the only colour, and marks what gets the player further."""
+    """Marks a button that makes progress. Every other button under a board is grey."""
     BLUE = auto()
     RED = auto()
 

@@ -30,7 +30,7 @@ PROOF_SECONDS = 120
 """Only a guard: the node budget normally ends a proof long before."""
 MAX_CANDIDATES = 200
 MAX_GRADED_CANDIDATES = 5000
-"""Few deals with one suit are hard, but each of the others is turned down in a moment."""
+"""High because hard one-suit deals are rare. A deal of the wrong difficulty is rejected quickly."""
 
 BeforeWaiting = Callable[[], Awaitable[None]]
 """Called when there is no deal ready, so that a front end can say that it is shuffling."""
@@ -47,7 +47,7 @@ class Dealer:
         return hmac.digest(self._seed, "/".join(map(str, parts)).encode(), hashlib.sha256)
 
     def spent_mark(self, day: date, what: str, player: int) -> str:
-        """Stands for a forgotten player's attempt at a day's daily or puzzle, so that they get no second."""
+        """A hash that records a daily or puzzle attempt after /forget, so that the player can't try again."""
         return self.keyed_hash("spent", day, what, player).hex()
 
     async def daily(

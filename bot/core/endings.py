@@ -15,7 +15,7 @@ from patience.state import Status
 async def end_game(
     connection: AsyncConnection, saved: SavedGame, ending: Ending, when: datetime, played: Sequence[Step] = ()
 ) -> None:
-    """A game that never started is dropped, unless its kind keeps it, or it is a resigned one attempt."""
+    """Make a game final. An unstarted one is deleted, except a race's game or a resigned daily."""
     is_kept = saved.kind.kept_unplayed or (saved.kind.one_attempt and ending is Ending.RESIGNED)
     if not (saved.session.started or is_kept):
         if saved.kind.counts_skips:

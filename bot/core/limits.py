@@ -24,7 +24,7 @@ FAIR_SHARE = 4
 REMEMBERED_INTERACTIONS = 5_000
 REPEAT_SECONDS = 60
 CLOCK_DRIFT = 0.01
-"""How fast, in seconds a second, the quickest delivery is forgotten."""
+"""Seconds added each second to `Lag`'s fastest delivery time, so that clock drift isn't taken for lag."""
 
 
 class Busy(Refusal):
@@ -125,7 +125,7 @@ class Limits:
         return self._queues[player].entry
 
     def _delay(self, player: int) -> float:
-        """Each action costs its player an interval of time, and they may owe a burst's worth for free."""
+        """Seconds to hold this action back. A player may run BURST_SECONDS ahead of the allowed rate."""
         if not self._interval:
             return 0.0
         now = time.monotonic()

@@ -40,9 +40,9 @@ class NewGame:
     """The started game that the player has agreed to lose."""
     without_asking: bool = False
     offered_by: int | None = None
-    """The game whose board offered this one. What is chosen on a first board is still a first game."""
+    """The game whose board offered this one. If that was their first, this one is free to leave too."""
     difficulty: Difficulty | None = None
-    """Such a deal is winnable too."""
+    """Asking for a difficulty also asks for a winnable deal."""
 
     @property
     def is_proven(self) -> bool:
@@ -118,10 +118,10 @@ class Lobby:
             return await enter_game(self._core, connection, actor, saved)
 
     async def note_public(self, saved: SavedGame) -> None:
-        """Record that a channel has seen the game's cards, which a challenge on its deal has to say."""
+        """Record that a channel has seen the game's cards, so that a later challenge can warn of it."""
         if saved.kind.can_challenge and not saved.exposed:
             async with self._database.write(saved.id) as connection:
-                await games.change_fixed(connection, saved.id, exposed=True)
+                await games.set_columns(connection, saved.id, exposed=True)
 
     async def _replace(self, actor: Actor, wanted: NewGame) -> Board | GameInTheWay | Game:
         """Returns the `Game` itself if a winnable deal of it is wanted, and none is in stock."""

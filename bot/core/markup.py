@@ -28,7 +28,7 @@ def small(text: str) -> str:
 
 
 def code_block(table: str) -> str:
-    """In one, Discord takes nothing for markup and doesn't swap the suits for emoji."""
+    """Inside a code block, Discord ignores markup and doesn't turn the suits into emoji."""
     return wordless("```\n{table}\n```", table=table)
 
 
@@ -44,7 +44,7 @@ async def shown_names(connection: AsyncConnection, player_ids: Collection[int]) 
 
 
 def visible(name: str) -> str:
-    """Without what could reorder or break a line. Joiners stay where they join, as in Persian or in emoji."""
+    """Remove invisible characters that could reorder or break a line, but not those Persian or emoji need."""
     kept = "".join(c for c in name if unicodedata.category(c) not in _INVISIBLE or _WRITING.match(c))
     kept = kept.strip().strip(_JOINERS).strip()
     return kept if _WRITING.sub("", kept).strip() else ""

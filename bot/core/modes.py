@@ -24,7 +24,7 @@ class Mode:
     expired: str = msg("This game has expired.")
     allows_hints = True
     has_own_goal = False
-    """It isn't played to win the whole game, as a puzzle or a lesson isn't."""
+    """True for a puzzle or a lesson, whose goal is something other than winning the whole game."""
     offers_supermoves = True
     undoes_one_step_only = False
 
@@ -65,11 +65,11 @@ class Mode:
         return saved.session.status
 
     def answer(self, saved: SavedGame) -> Move | None:
-        """The move that a hint shows, where that isn't for the coach to say."""
+        """A fixed move for Hint to show, such as a lesson's answer. None leaves the hint to the coach."""
         return None
 
     async def plan(self, core: Core, saved: SavedGame) -> tuple[Move, ...]:
-        """The moves that the first hint goes on with, if they can be played."""
+        """The rest of an earlier plan, which the next hint continues if its moves are still legal."""
         return saved.hint_memory.plan
 
     # Its board

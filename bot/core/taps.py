@@ -131,7 +131,7 @@ class Tap(NamedTuple):
         return Swap(*self.move(), self.number(3))
 
     def on_a_question(self) -> "Tap":
-        """For a keypad's action on a message that isn't the board."""
+        """Mark this tap as a button on a private question, so that the board comes in a new message."""
         return self.with_arguments(*self.arguments, _ON_A_QUESTION)
 
     @property

@@ -82,7 +82,7 @@ class Turn:
             await end_game(self.connection, saved, Ending.WON, self.now, self.played)
             return board
         if status is Status.LOST:
-            # A loss stands while an undo has the game reopened, so that no undo can hide it.
+            # The loss is recorded now, and stays after an undo unless the player goes on to win.
             saved.result, saved.ended_at = Status.LOST, self.now
         await games.save(self.connection, saved, self.played)
         return board

@@ -40,7 +40,7 @@ class Call:
 
     @property
     def language(self) -> Language:
-        """The player's, for a picture. A reply's words are said as it is sent."""
+        """The player's language, for pictures and typed moves. A reply's text is translated when sent."""
         return self.responder.readers.player
 
     @property
@@ -114,7 +114,7 @@ class Call:
         raise Refusal(msg("This server keeps games out of this channel. Try one that allows them."))
 
     async def follow_chosen_languages(self) -> None:
-        """After a change to them, so that even this call's reply is in the new one."""
+        """Reload the chosen languages after a change, so that this call's reply already uses the new one."""
         await self.service.languages.refresh()
         self.responder.readers = readers_of(self.interaction, self.service.languages)
 

@@ -13,7 +13,7 @@ from bot.discord.dispatch import Dispatcher
 from bot.discord.features import COMMANDS, TAPS
 from bot.discord.gateway.certificates import TrustingTheSystem
 from bot.discord.gateway.internals import IndependentShards
-from bot.discord.gateway.logins import Logins, spare_logins
+from bot.discord.gateway.logins import Logins, wait_if_logins_are_low
 from bot.discord.gateway.requests import paced_requests
 from bot.discord.gateway.sync import sync_commands
 from bot.discord.locales import Descriptions
@@ -29,7 +29,7 @@ from patience.messages import msg
 
 log = structlog.get_logger(__name__)
 
-# The bot has no use for voice, so the libraries for it aren't missing.
+# The bot doesn't use voice, so silence discord.py's warnings about missing voice libraries.
 discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 
 
@@ -71,7 +71,7 @@ class SpiderClient(TrustingTheSystem, IndependentShards):
         log.info(f"Invite the bot to a server: {link}")
 
     async def before_first_login(self, shards: int) -> None:
-        await spare_logins(await self.fetch_session_start_limits(), shards)
+        await wait_if_logins_are_low(await self.fetch_session_start_limits(), shards)
 
     async def before_another_login(self, shard_id: int) -> None:
         await self._logins.back_off(shard_id)

@@ -60,12 +60,12 @@ def read_language(value: str) -> str | None:
 
 
 def describe(**options: str) -> Callable[[T], T]:
-    """`app_commands.describe`, which would reduce a message to its English."""
+    """Like `app_commands.describe`, but keeps each description translatable."""
     return app_commands.describe(**{name: app_commands.locale_str(text) for name, text in options.items()})
 
 
 class Descriptions(app_commands.Translator):
-    """The names of commands and options are no messages, so they stay English."""
+    """Translates descriptions. The names of commands and options are plain strings, and stay English."""
 
     async def translate(
         self,

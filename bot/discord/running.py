@@ -36,7 +36,7 @@ DRAIN_SECONDS = 5
 EXIT_SECONDS = 9
 
 REJECTED = "Discord rejected DISCORD_TOKEN. Copy a new one from the Developer Portal (Bot → Reset Token)."
-_PASSING = (OSError, aiohttp.ClientError, discord.HTTPException, discord.GatewayNotFound)
+_TRANSIENT_ERRORS = (OSError, aiohttp.ClientError, discord.HTTPException, discord.GatewayNotFound)
 
 
 async def run_bot(settings: Settings, token: str, clock: Clock = utc_now) -> None:
@@ -104,7 +104,7 @@ class _Bot:
             try:
                 await _run(self.client, token)
                 return
-            except _PASSING as error:
+            except _TRANSIENT_ERRORS as error:
                 seconds = min(2**attempt, LONGEST_BACKOFF_SECONDS)
                 cause = str(error) or type(error).__name__
                 log.warning("can't reach Discord", retry_in_seconds=seconds, error=cause)

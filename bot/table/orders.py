@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from bot.actions import BOARD_ACTIONS, WAYS_ON
+from bot.actions import BOARD_ACTIONS, NEXT_GAME_ACTIONS
 from bot.core.board import Actor, Board
 from bot.core.lobby import GameInTheWay, NewGame
 from bot.core.taps import Action, Tap, read_tap
@@ -65,7 +65,7 @@ async def ask_for(
     found: Board | NewGame = NewGame(order.key, winnable=order.winnable)
     if order.do != "new":
         tap = read_tap(order.tap) if order.do == "tap" else Tap(Action(order.do))
-        found = await (BOARD_ACTIONS.get(tap.action) or WAYS_ON[tap.action])(service, actor, tap)
+        found = await (BOARD_ACTIONS.get(tap.action) or NEXT_GAME_ACTIONS[tap.action])(service, actor, tap)
     if isinstance(found, Board):
         return found
     wanted = replace(found, replaces=int(order.replaces or 0) or None)
@@ -74,7 +74,7 @@ async def ask_for(
 
 def can_press(tap: Tap) -> bool:
     """Whether a button leads to a board. The others, such as Share, are for chat."""
-    return tap.action in BOARD_ACTIONS or tap.action in WAYS_ON
+    return tap.action in BOARD_ACTIONS or tap.action in NEXT_GAME_ACTIONS
 
 
 async def _move(service: Service, actor: Actor, board: Board, order: Order) -> Board:

@@ -118,7 +118,7 @@ async def _hold_files(path: Path, shards: Collection[Shard], held: asyncio.Event
 async def _hold_on_server(
     location: Location, shards: Collection[Shard], held: asyncio.Event, name: str
 ) -> NoReturn:
-    """The locks are those of a transaction that stays open, since a pooler ties nothing else to a client."""
+    """Hold the locks in an open transaction, since behind a pooler a session's locks aren't ours alone."""
     keys = [shard.of * _MOST_SHARDS + shard.id for shard in shards]
     async with connected(location.url) as connection, asyncio.timeout(LAPSE_SECONDS) as silence:
         # At this level an open transaction that has written nothing doesn't hold back VACUUM.

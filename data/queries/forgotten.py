@@ -15,7 +15,7 @@ from data.schema import forgotten_players, games, metadata, race_entries, races
 _PLAYER_COLUMNS = ("player_id", "starter", "moderator")
 """Every column that holds a player's id has one of these names, but for `players.id`."""
 _OWN_COLUMNS = ("game_id", "title")
-"""What goes with the player from a row that others share."""
+"""Columns that are cleared along with the player's id, in a row that stays because others share it."""
 
 
 def erasure(tables: MetaData, player_ids: Collection[int]) -> Iterator[Delete | Update]:

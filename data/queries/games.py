@@ -36,7 +36,7 @@ _FIXED = (
     "exposed",
     "event_deal",
 )
-"""Columns that no move changes, and that are fields of `SavedGame` as they stand."""
+"""Columns that no move changes, and that map to fields of `SavedGame` with no conversion."""
 _PLAYER_COLUMNS = [column.label(f"p_{column.name}") for column in players.c]
 _player_values = itemgetter(*(column.name for column in _PLAYER_COLUMNS))
 _GAME_COLUMNS = [column for column in games.c if column.name != "line"]
@@ -124,7 +124,7 @@ async def save(connection: AsyncConnection, saved: SavedGame, played: Sequence[S
     saved.stored |= changed
 
 
-async def change_fixed(connection: AsyncConnection, game_id: int, **values: object) -> None:
+async def set_columns(connection: AsyncConnection, game_id: int, **values: object) -> None:
     """Set columns that no move changes, which `save` never writes."""
     await connection.execute(update(games).where(games.c.id == game_id).values(values))
 

@@ -34,9 +34,9 @@ class Try:
     rated: bool
     outcome: str = Outcome.OPEN
     undos: int = 0
-    """With restarts."""
+    """Undos and restarts, added together."""
     change: int | None = None
-    """In the player's rating."""
+    """How much this try changed the player's rating."""
 
 
 class PuzzleRecord(NamedTuple):

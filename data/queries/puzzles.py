@@ -18,7 +18,7 @@ from patience.puzzles.ratings import Rating, first_rating
 
 DAILY_LENGTHS = range(4, 9)
 _NEAREST = 5
-"""The next puzzle is one of so many, so that equal players don't all get the same."""
+"""A puzzle is drawn from this many nearest in rating, so that equal players don't all get the same one."""
 
 
 class Stocked(NamedTuple):
@@ -28,7 +28,7 @@ class Stocked(NamedTuple):
 
 class Left(NamedTuple):
     rated: int
-    """For the player who has had the most."""
+    """How many rated puzzles remain for the player who has played the most."""
     daily: int
 
 

@@ -42,7 +42,7 @@ class EntryStatus(StrEnum):
     UNTRIED = "untried"
     """Its game ended before the first move, and wasn't kept."""
     LEFT_OUT = "left out"
-    """It was hidden or void when its player was forgotten, and so stays out of the race."""
+    """The server had excluded this result when its player used /forget, so it stays excluded."""
 
 
 _IN_PLAY = (EntryStatus.PLAYING, EntryStatus.STUCK)
@@ -169,7 +169,7 @@ async def open_races_of(connection: AsyncConnection, player_id: int) -> list[int
 
 
 async def keep_left_out(connection: AsyncConnection, player_id: int) -> None:
-    """Mark a player's hidden and void results in closed races, which would come back with their id gone."""
+    """Mark a player's excluded results in closed races, or /forget would make them count again."""
     theirs = _each.player_id == player_id
     servers = select(races.c.guild_id).join_from(race_entries, races).where(theirs).distinct()
     for guild_id in filter(None, (await connection.scalars(servers)).all()):

@@ -70,7 +70,7 @@ class Race(NamedTuple):
     void: bool = False
     """It was closed before everyone had finished, and so has no result."""
     changes: int = 0
-    """Counts what changes the post, other than moves."""
+    """Goes up with each change, other than a move, for which the post must be edited."""
     deals: int = 1
     winnable: bool = True
     """Every deal is proven winnable."""
@@ -96,7 +96,7 @@ class Watched(NamedTuple):
     closes_at: datetime
     closed_at: datetime | None
     version: tuple[int, int]
-    """Differs whenever its post might."""
+    """Changes whenever the race's post may need editing."""
 
 
 _ITS_DEALS = select().select_from(race_deals).where(race_deals.c.race_id == races.c.id)
@@ -154,7 +154,7 @@ async def open_by(
 
 
 async def has_pinged(connection: AsyncConnection, starter: int, opponent: int, since: datetime) -> bool:
-    """A duel whose starter has since been forgotten counts as anyone's, so /forget gains no ping."""
+    """Whether `starter` has pinged `opponent` since then. Any forgotten starter counts, to stop abuse."""
     theirs = (races.c.starter == starter) | races.c.starter.is_(None)
     query = select(races.c.id).join_from(race_entries, races).where(race_entries.c.player_id == opponent)
     query = query.where(race_entries.c.seat == 1, theirs, races.c.pinged, races.c.created_at > since)

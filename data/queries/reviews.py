@@ -121,7 +121,7 @@ def _write_report(game: Game, report: Report) -> str:
 
 
 def _fields(text: str) -> list[Any]:
-    """A report stored with no count of decisions and no reasons gets its new cards counted, and no habits."""
+    """Parse a report. An older, four-field one gets no habits, and a decision for each move that had luck."""
     fields: list[Any] = json.loads(text)
     if len(fields) == 4:
         grades, moments, *_ = fields

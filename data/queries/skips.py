@@ -1,7 +1,7 @@
 """Random deals that were left before their first move.
 
-One is free between two results of the same game in the same server. Any other result would renew it for
-nothing, as it lowers no win rate that the skip could lift.
+A player gets one free skip for each game and server, and finishing a ranked deal of that game there renews
+it. Other results don't, as they put nothing at stake in the win rate that skipping could raise.
 """
 
 from datetime import datetime

@@ -16,7 +16,7 @@ _ENDINGS = {
 
 
 def title(board: Board, any_par: bool = False) -> str:
-    """The game, and what kind of deal it is. Scripts get `any_par`, also one that means nothing."""
+    """The game's name, kind of deal and par. `any_par`, for scripts, shows even a par that `par_of` hides."""
     saved = board.saved
     par = msg("par {moves}", moves=saved.par) if par_of(saved) or (any_par and saved.par) else ""
     return joined(" · ", [saved.game.title, board.mode.label(saved), par])

@@ -24,12 +24,12 @@ def win_lines(board: Board) -> list[str]:
 
 
 def par_of(saved: SavedGame) -> int | None:
-    """A daily has the coach's result instead. Where each move takes one card, every win is as long as par."""
+    """The par to show. None for a daily, and for a game like Golf, where every win takes as many moves."""
     return None if saved.game.one_place_moves or saved.day else saved.par
 
 
 def next_game(board: Board) -> Game | None:
-    """The next that the player has never won, leaving out a Spider that is easier than one they have."""
+    """The game to suggest after a win: the next not yet won, skipping Spiders easier than one they've won."""
     if board.earlier_bests is None:
         return None
     keys, this = list(dict.fromkeys([*_EASIEST_FIRST, *GAMES])), board.saved.game.key

@@ -65,7 +65,7 @@ class Keypad:
             twin = step.action.mirrored() if isinstance(step.action, Swap) else None
             wanted = [step.action, *(each for each in wanted if each not in (step.action, twin))]
         moves = self._that_fit(wanted, others)
-        if self._fit(moves, [*others, *self._to_table]):  # no move gives way to it; Choose has it too
+        if self._fit(moves, [*others, *self._to_table]):  # Table only takes spare room
             others += self._to_table
         return moves if live else _disabled(moves), others
 
@@ -91,7 +91,7 @@ class Keypad:
         return list(buttons.values())
 
     def _asking(self, question: Question) -> Screen:
-        """No move can be tapped meanwhile, and the yes is where no button of the first screen agrees."""
+        """The question's screen. Moves are disabled, and Yes is placed so that a double tap can't hit it."""
         others = [self._cancel(), Button(question.yes, self._board.tap(question.action, AGREED))]
         moves = _disabled(self._first_screen()[0])
         while not self._fit(moves, others):
@@ -167,7 +167,7 @@ class Keypad:
 
     @property
     def _height(self) -> int:
-        """The rows for the moves and for Choose. A menu takes one of them where there is no other."""
+        """How many rows the moves and Choose get: one fewer if a menu would pass Discord's limit of rows."""
         return min(self._board.saved.game.move_rows + 1, MAX_ROWS - 1 - bool(self._controls.menu))
 
     def _cancel(self) -> Button:

@@ -1,4 +1,4 @@
-"""When a shard may log in. Discord takes one login in 5 s, and resets a token that uses up a day's."""
+"""Pacing logins. Discord allows one every 5 s, and resets the token of a bot that passes its daily quota."""
 
 import asyncio
 import math
@@ -40,7 +40,7 @@ class Logins:
         self._backoffs[shard] = now, min(max(2 * backoff, LOGIN_SECONDS), LONGEST_BACKOFF_SECONDS)
 
 
-async def spare_logins(limits: discord.SessionStartLimits, needed: int) -> None:
+async def wait_if_logins_are_low(limits: discord.SessionStartLimits, needed: int) -> None:
     """A process in a crash loop remembers no back-off, so it goes by what Discord says is left."""
     if limits.remaining < SPARE_LOGINS + needed:
         seconds = limits.reset_after / 1000 * min(1, 2 * needed / max(limits.remaining, 1))

@@ -7,7 +7,7 @@ import aiohttp
 from aiolimiter import AsyncLimiter
 
 REQUESTS_PER_SECOND, BURST = 40, 6
-"""Discord allows a bot 50 a second, over all its processes. The rest is for those that bunch on their way."""
+"""Discord allows a bot 50 a second over all its processes. The margin is for requests that arrive bunched."""
 USER_AGENT = f"DiscordBot (https://github.com/Rapptz/discord.py, {version('discord.py')}) spiderbot"
 
 

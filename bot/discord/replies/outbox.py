@@ -1,4 +1,4 @@
-"""Messages that the bot sends by itself, outside any interaction. `pace` spaces the requests."""
+"""Messages that the bot sends by itself, outside any interaction."""
 
 import asyncio
 import hashlib
@@ -14,7 +14,7 @@ from bot.discord.replies.uploads import Uploads
 from patience.messages import Language
 
 RETRY_SECONDS = (1, 4)
-"""Soon, as Discord knows a repeat by its nonce for only a few minutes."""
+"""Retries come quickly, because Discord drops a duplicate (by its nonce) for only a few minutes."""
 
 
 class Undelivered(Exception):

@@ -16,7 +16,7 @@ from render.scene import Deck, Scene
 from render.text import board_text
 
 MAX_SLOW_PICTURES = 32
-"""Waiting or being drawn, each for another player."""
+"""The most replays and charts that may be queued or being drawn at once. A player has one at a time."""
 SHARED_PICTURES = 32
 
 

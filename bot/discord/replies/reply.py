@@ -1,4 +1,4 @@
-"""A reply as plain data, whose words are messages until it is handed to discord.py."""
+"""A reply as plain data. Its text is translated only when it is handed to discord.py."""
 
 import io
 import math
@@ -103,7 +103,7 @@ def spread(buttons: Sequence[Button], rows: int) -> list[list[Button]]:
 
 
 def _text_fields(text: str) -> dict[str, Any]:
-    """Too long a text goes in an embed. What that can't hold begins above it, and past both it is cut."""
+    """Put text in the content, or in an embed if too long, or split over both. Any excess is cut."""
     if len(text) <= MAX_CONTENT:
         return {"content": text}
     if len(text) <= MAX_EMBED:

@@ -24,7 +24,7 @@ T = TypeVar("T")
 
 DEFER_AFTER_SECONDS = 1.2
 UPLOAD_SECONDS = 1.0
-"""A first response with a picture has this much longer. The rest of Discord's 3 s is for acknowledging."""
+"""Extra time for a first response with a picture. It leaves enough of Discord's 3 s to defer instead."""
 NOTE_SECONDS = 1.0
 """Between a late acknowledgement and a note about the wait, and between one note and the next."""
 TOKEN_SECONDS = 15 * 60
@@ -181,7 +181,7 @@ class Responder:
         return self._sent(response.message_id)
 
     async def _instead_of_placeholder(self, reply: Reply) -> Sent:
-        # A first follow-up would fill the placeholder, so that is settled first.
+        # Discord would put the first follow-up in the "thinking" message, so fill that, and delete it after.
         await self._interaction.edit_original_response(content="…", attachments=[])
         self._stage = _Stage.ANSWERED
         try:
@@ -209,7 +209,9 @@ class Responder:
         self._stage = _Stage.ANSWERED
 
     async def _edit_original(self, reply: Reply, kept: list[discord.Attachment]) -> discord.Message:
-        return await _persist(lambda: self._interaction.edit_original_response(**self._editing(reply, kept)))
+        return await _with_a_retry(
+            lambda: self._interaction.edit_original_response(**self._editing(reply, kept))
+        )
 
     def _sent(self, message_id: int | None) -> Sent:
         assert message_id, "Discord names the message in its answer to every response that has one"
@@ -241,7 +243,7 @@ class Responder:
 
     async def _first(self, request: Callable[[], Awaitable[T]]) -> T:
         try:
-            return await _persist(request)
+            return await _with_a_retry(request)
         except discord.HTTPException as error:
             if error.code == ALREADY_ACKNOWLEDGED:
                 self._stage = _Stage.ANSWERED
@@ -278,7 +280,7 @@ def _thinking(private: bool) -> _Stage:
     return _Stage.THINKING_PRIVATELY if private else _Stage.THINKING_PUBLICLY
 
 
-async def _persist(request: Callable[[], Awaitable[T]]) -> T:
+async def _with_a_retry(request: Callable[[], Awaitable[T]]) -> T:
     """For a request that is safe to repeat. discord.py gives up if a kept connection turns out dead."""
     try:
         return await request()

@@ -23,7 +23,7 @@ SLOW_IN_A_ROW = 2
 """After so many slow uploads, each answer is acknowledged before its picture is sent."""
 REFUSED_IN_A_ROW = 3
 PAUSE_SECONDS = 60
-"""After so many refusals there is one try in this time, as Discord bans an address for too many 403s."""
+"""The pause between uploads after REFUSED_IN_A_ROW refusals, as Discord bans an address for too many 403s."""
 REMEMBERED = 1000
 
 _TOO_LARGE = msg("Discord found the picture too large, so here it is as text.")

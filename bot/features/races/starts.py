@@ -128,7 +128,7 @@ class RaceStarts:
             await race_entries.put(
                 connection, race.id, [Entry(0, 0, actor.player, EntryStatus.PLAYING, won.id)]
             )
-            await games.change_fixed(connection, won.id, private=True)
+            await games.set_columns(connection, won.id, private=True)
             return Started(race, is_new=True)
 
     async def zone(self, actor: Actor) -> str:
