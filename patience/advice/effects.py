@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import TypeAlias
 
-from patience.cards import rank
+from patience.cards import Card, rank
 from patience.families.runs import follows_in_suit, run_length
 from patience.places import Kind
 from patience.rules import Game
@@ -72,6 +72,18 @@ class Effects:
             return not self.is_split(move)
         return follows_in_suit(onto[-1], cards[-move.size]) and not self.breaks_a_run(move)
 
+    def uncovers_a_join(self, move: Move) -> bool:
+        """Whether another column's run fits in suit on the card that it uncovers."""
+        left = self._left_by(move)
+        heads = (cards[-run_length(cards)] for cards in self._other_columns(move))
+        return bool(left) and any(follows_in_suit(left[-1], head) for head in heads)
+
+    def uncovers_a_move(self, move: Move) -> bool:
+        """Whether the run that it uncovers fits on another column, by rank."""
+        left = self._left_by(move)
+        tops = {rank(cards[-1]) for cards in self._other_columns(move)}
+        return bool(left) and rank(left[-run_length(left)]) + 1 in tops
+
     def gain(self, offer: Offer) -> int:
         """In the game's merit, leaving aside a card that it turns."""
         table = StateBuilder.blind(self._view)
@@ -86,6 +98,13 @@ class Effects:
     @cached_property
     def _merit(self) -> int:
         return self._game.merit(self._view)
+
+    def _left_by(self, move: Move) -> tuple[Card, ...]:
+        return self._view.piles[move.source].cards[: -move.size]
+
+    def _other_columns(self, move: Move) -> list[tuple[Card, ...]]:
+        others = (pile for pile in self._game.piles_of(Kind.COLUMN) if pile != move.source)
+        return [cards for pile in others if (cards := self._view.piles[pile].cards)]
 
     def _between_columns(self, offer: Offer) -> bool:
         places = self._game.places

@@ -89,10 +89,13 @@ class Offers:
 
     def likelihood(self, offer: Offer) -> int:
         """How likely a player is to want the step. Fitted to the coach's wins from deal 50,001 on."""
-        score = min(self.effects.gain(offer), 60) - 25 * len(self.steps(offer))
+        effects = self.effects
+        score = min(effects.gain(offer), 60) - 25 * len(self.steps(offer))
         if isinstance(offer, Swap):
             return score
-        return score - 45 * self.effects.is_to_empty(offer) + 25 * self.effects.turns_a_card(offer)
+        if effects.is_to_empty(offer):
+            score += 20 * effects.uncovers_a_join(offer) + 10 * effects.uncovers_a_move(offer) - 45
+        return score + 25 * effects.turns_a_card(offer)
 
     @cached_property
     def _piles_by_card(self) -> dict[Card, set[int]]:
