@@ -19,7 +19,8 @@ from data.days import DAY
 from data.queries import deals
 from data.records import Deal
 from patience.advice import Verdict
-from patience.advice.difficulty import Difficulty, has_grades
+from patience.advice.difficulty import Difficulty
+from patience.advice.grades import is_graded
 from patience.games import DEFAULT_DAILY, GAMES
 from patience.messages import msg
 from patience.rules import Game
@@ -166,5 +167,5 @@ def random_deal(game: Game) -> Deal:
 
 
 def _shelves() -> list[tuple[Game, Difficulty | None]]:
-    graded = [(game, difficulty) for game in GAMES.values() if has_grades(game) for difficulty in Difficulty]
+    graded = [(game, difficulty) for game in GAMES.values() if is_graded(game) for difficulty in Difficulty]
     return [*((game, None) for game in GAMES.values()), *graded]

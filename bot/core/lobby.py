@@ -17,7 +17,8 @@ from data.errors import UnreadableGame
 from data.kinds import Figures
 from data.queries import deals, games, players
 from data.records import Deal, Ending, Origin, Player, SavedGame
-from patience.advice.difficulty import Difficulty, has_grades
+from patience.advice.difficulty import Difficulty
+from patience.advice.grades import is_graded
 from patience.cards import MAX_DEAL_NUMBER
 from patience.errors import Refusal
 from patience.games import DEFAULT_GAME, GAMES
@@ -174,7 +175,7 @@ class Lobby:
 
 def _game_wanted(player: Player, wanted: NewGame) -> Game:
     game = game_for(wanted.key or player.last_key or DEFAULT_GAME)
-    if not wanted.difficulty or has_grades(game):
+    if not wanted.difficulty or is_graded(game):
         return game
     if wanted.key:
         raise Refusal(msg("Only Spider's deals have a difficulty. Choose a Spider, or leave it out."))

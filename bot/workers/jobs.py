@@ -33,11 +33,11 @@ def prove(key: str, state: State, expired: Expired) -> Solution | None:
 
 def prove_graded(key: str, state: State, difficulty: Difficulty, expired: Expired) -> Solution | None:
     """As `prove`, but a deal of another grade is left unknown."""
-    from patience.solver.coach.panel import is_graded
+    from patience.solver.coach.panel import has_difficulty
 
     return (
         prove(key, state, expired)
-        if is_graded(GAMES[key], state, difficulty, expired)
+        if has_difficulty(GAMES[key], state, difficulty, expired)
         else Solution(Verdict.UNKNOWN)
     )
 

@@ -14,7 +14,7 @@ from data.schema import puzzle_members, puzzle_ratings, puzzle_tries
 from patience.puzzles.ratings import Rating
 
 
-class Outcome(StrEnum):
+class TryState(StrEnum):
     OPEN = "open"
     """The first try is still going."""
     MISSED = "missed"
@@ -32,7 +32,7 @@ class Try:
     day: date | None
     """For a puzzle of the day."""
     rated: bool
-    outcome: str = Outcome.OPEN
+    outcome: str = TryState.OPEN
     undos: int = 0
     """Undos and restarts, added together."""
     change: int | None = None
@@ -79,7 +79,7 @@ async def records_in(connection: AsyncConnection, guild_id: int) -> dict[int, Pu
 
 
 async def solved_in(connection: AsyncConnection, guild_id: int, day: date) -> list[Try]:
-    solved = (puzzle_tries.c.day == day) & (puzzle_tries.c.outcome == Outcome.SOLVED)
+    solved = (puzzle_tries.c.day == day) & (puzzle_tries.c.outcome == TryState.SOLVED)
     solved &= not_void_on(guild_id, puzzle_tries.c.player_id, puzzle_tries.c.day)
     return await _tries(connection, solved & puzzle_tries.c.player_id.in_(_members(guild_id)))
 

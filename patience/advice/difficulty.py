@@ -3,7 +3,6 @@
 from enum import StrEnum
 
 from patience.messages import msg_in
-from patience.rules import Game
 
 
 class Difficulty(StrEnum):
@@ -21,7 +20,3 @@ NAMES = {
     Difficulty.MEDIUM: msg_in("a deal's difficulty", "medium"),
     Difficulty.HARD: msg_in("a deal's difficulty", "hard"),
 }
-
-
-def has_grades(game: Game) -> bool:
-    return game.coach == "patience.solver.coach"

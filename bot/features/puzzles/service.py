@@ -17,7 +17,7 @@ from bot.workers import puzzle_jobs
 from data.days import day_in, earliest_today
 from data.errors import UnreadableGame
 from data.queries import deals, games, puzzle_tries, puzzles, zones
-from data.queries.puzzle_tries import Outcome, PuzzleRecord, Try
+from data.queries.puzzle_tries import PuzzleRecord, Try, TryState
 from data.records import HintMemory, Origin, SavedGame
 from patience.errors import Refusal
 from patience.messages import msg
@@ -76,7 +76,9 @@ class Puzzles:
     async def to_share(self, actor: Actor, game_id: int) -> tuple[Board, Try]:
         board = await look(self._core, actor, Ref(game_id))
         result = await result_of(self._core, board.saved)
-        if not (result and result.attempt.day and result.attempt.outcome in (Outcome.SOLVED, Outcome.SHOWN)):
+        if not (
+            result and result.attempt.day and result.attempt.outcome in (TryState.SOLVED, TryState.SHOWN)
+        ):
             raise Refusal(msg("Only a finished puzzle of the day can be shared."))
         return board, result.attempt
 
@@ -113,7 +115,7 @@ class Puzzles:
             except UnreadableGame:
                 saved = None
             attempt = await puzzle_tries.of_game(connection, last)
-            if saved and attempt and (attempt.day == day if day else attempt.outcome == Outcome.OPEN):
+            if saved and attempt and (attempt.day == day if day else attempt.outcome == TryState.OPEN):
                 return saved
             if not (attempt and attempt.day and attempt.day >= earliest_today(self._clock())) or not saved:
                 await games.drop(connection, last)

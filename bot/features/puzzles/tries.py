@@ -3,7 +3,7 @@
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data.queries import puzzle_tries, puzzles
-from data.queries.puzzle_tries import Outcome, PuzzleRecord, Try
+from data.queries.puzzle_tries import PuzzleRecord, Try, TryState
 from data.records import SavedGame
 from patience.puzzles import Puzzle
 from patience.puzzles.ratings import Rating, after_a_try
@@ -13,17 +13,17 @@ from patience.state import Status
 async def record_try(connection: AsyncConnection, saved: SavedGame, puzzle: Puzzle) -> None:
     """Store how the try stands. The end of a first try changes the ratings."""
     session = saved.session
-    solved, outcome = puzzle.is_solved(session.view), Outcome.OPEN
+    solved, outcome = puzzle.is_solved(session.view), TryState.OPEN
     undos = session.undos + session.restarts
     if session.hints:
-        outcome = Outcome.SHOWN
+        outcome = TryState.SHOWN
     elif solved:
-        outcome = Outcome.SOLVED
+        outcome = TryState.SOLVED
     elif undos or session.here.moves == len(puzzle.solution) or session.status is Status.LOST:
-        outcome = Outcome.MISSED
-    if outcome is not Outcome.OPEN and (attempt := await puzzle_tries.of_game(connection, saved.id)):
-        if attempt.rated and attempt.outcome == Outcome.OPEN:
-            attempt.change = await _rate(connection, attempt, outcome is Outcome.SOLVED)
+        outcome = TryState.MISSED
+    if outcome is not TryState.OPEN and (attempt := await puzzle_tries.of_game(connection, saved.id)):
+        if attempt.rated and attempt.outcome == TryState.OPEN:
+            attempt.change = await _rate(connection, attempt, outcome is TryState.SOLVED)
         attempt.outcome, attempt.undos = outcome, undos
         await puzzle_tries.save(connection, attempt)
 

@@ -3,7 +3,7 @@
 from bot.core.board import Board
 from bot.features.puzzles.service import PuzzleResult
 from bot.features.rankings.words import how_solved
-from data.queries.puzzle_tries import Outcome, Try
+from data.queries.puzzle_tries import Try, TryState
 from patience.messages import joined, msg, wordless
 
 _SQUARES = 5
@@ -23,14 +23,14 @@ def rating_line(result: PuzzleResult, board: Board) -> str:
         return msg("Your rating: {rating}. Only the first try counts, and Undo ends it.", rating=rating)
     if not attempt.day:
         return msg("You have had every puzzle in stock, so this one isn't rated.")
-    if attempt.outcome == Outcome.OPEN:
+    if attempt.outcome == TryState.OPEN:
         return msg("The same for everyone today. The fewest undos rank first.")
     return ""
 
 
 def shared_puzzle(board: Board, attempt: Try) -> list[str]:
     """The lines of a shared result. They name no card and no move."""
-    saved, solved = board.saved, attempt.outcome == Outcome.SOLVED
+    saved, solved = board.saved, attempt.outcome == TryState.SOLVED
     return [
         wordless("**{title}**", title=board.mode.label(saved)),
         joined(" · ", [saved.game.title, saved.puzzle.task if saved.puzzle else ""]),

@@ -14,7 +14,7 @@ SLIPS = {4: 0.12, 2: 0.12, 1: 0.4}
 """By suits: how often a player takes their second-best plan, so that no two play a deal alike."""
 
 
-def is_graded(
+def has_difficulty(
     game: Game, state: State, wanted: Difficulty, expired: Callable[[], bool] = lambda: False
 ) -> bool:
     """The panel stops as soon as the answer is certain, which for most deals is after a game or two."""

@@ -245,7 +245,7 @@ async def test_a_graded_deal_is_winnable_of_that_grade_and_kept_through_the_ques
     await ann.tap("Start new game", await ann.slash("new", game="spider2", difficulty="easy"))
     assert "Spider, 2 suits · winnable, easy · par " in ann.last_board.text
     game, start = GAMES["spider2"], (await bot.service.play.board(Actor(1))).saved.start
-    assert [grade for grade in Difficulty if panel.is_graded(game, start, grade)] == [Difficulty.EASY]
+    assert [grade for grade in Difficulty if panel.has_difficulty(game, start, grade)] == [Difficulty.EASY]
     await ann.resign()
     await ann.slash("new", game="golf")
     assert "Spider, 4 suits · winnable, hard" in (await ann.slash("new", difficulty="hard")).text
