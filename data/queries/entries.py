@@ -19,7 +19,7 @@ each = daily_entries.c
 _FOLLOW = update(daily_entries).where(each.game_id == bindparam("game"), each.closes_at > bindparam("now"))
 
 
-class TryState(IntEnum):
+class Outcome(IntEnum):
     NOT_WON = 0
     HINTED = 1
     WON = 2
@@ -31,7 +31,7 @@ class TryState(IntEnum):
         return self << 32
 
 
-LEAST_WIN, LEAST_UNAIDED_WIN = (outcome.merit - 2**31 for outcome in (TryState.HINTED, TryState.WON))
+LEAST_WIN, LEAST_UNAIDED_WIN = (outcome.merit - 2**31 for outcome in (Outcome.HINTED, Outcome.WON))
 """Merits. A score can be below zero."""
 
 
@@ -46,8 +46,8 @@ class DailyResult(NamedTuple):
     played_ms: int
 
     @property
-    def outcome(self) -> TryState:
-        return TryState((self.merit + 2**31) >> 32)
+    def outcome(self) -> Outcome:
+        return Outcome((self.merit + 2**31) >> 32)
 
     @property
     def how_far(self) -> int:
@@ -74,9 +74,7 @@ def result_of(saved: SavedGame) -> DailyResult:
     session, merit = saved.session, saved.how_far
     clean, hinted = saved.is_clean_win, session.hints > 0
     if saved.how_far == 100:
-        merit = (
-            TryState.CLEAN if clean else TryState.HINTED if hinted else TryState.WON
-        ).merit + session.score
+        merit = (Outcome.CLEAN if clean else Outcome.HINTED if hinted else Outcome.WON).merit + session.score
     earned = points(saved.game.key, saved.how_far, clean=clean, hinted=hinted)
     return DailyResult(saved.player_id, merit, earned, hinted, session.here.moves, saved.played_ms)
 

@@ -129,7 +129,8 @@ async def load(connection: AsyncConnection, race_id: int, lock: bool = False) ->
 
 async def load_deal(connection: AsyncConnection, race: Race, number: int) -> Deal:
     which = race_deals.c.race_id == race.id, race_deals.c.deal == number
-    position, par = (await connection.execute(select(race_deals.c["position", "par"]).where(*which))).one()
+    query = select(race_deals.c.position, race_deals.c.par).where(*which)
+    position, par = (await connection.execute(query)).one()
     return Deal(codec.decode_state(GAMES[race.game_key], position), par)
 
 

@@ -106,4 +106,4 @@ async def _note_line(turn: Turn) -> None:
     moves += tuple(move for step in turn.played for move in step.played)
     if marks := landmarks(saved.game, saved.start, moves):
         shared = await fair_play.add_line(turn.connection, saved.dealt_on, saved.game.key, marks)
-        await games.change_fixed(turn.connection, saved.id, repeats_a_line=shared >= SHARED_BY_A_COPY)
+        await games.set_columns(turn.connection, saved.id, repeats_a_line=shared >= SHARED_BY_A_COPY)

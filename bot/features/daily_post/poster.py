@@ -2,7 +2,7 @@
 
 import asyncio
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -74,7 +74,7 @@ class Poster:
         changed = [(it.guild_id, partial(self._edit, it, live[it])) for it in live if it not in self._shown]
         await self._each(changed, "couldn't edit a daily post")
 
-    async def _each(self, jobs: list[tuple[int, Chore]], failure: str) -> None:
+    async def _each(self, jobs: Sequence[tuple[int, Chore]], failure: str) -> None:
         ours = ((guild, job) for guild, job in jobs if is_ours(self._client, guild))
 
         async def work() -> None:

@@ -8,7 +8,7 @@ from bot.features.rankings.seasons import Champions
 from bot.features.rankings.service import Figure, Leaderboard, Period, Ranking
 from data.days import month_of
 from data.queries.deals import CoachResult
-from data.queries.entries import DailyResult, TryState
+from data.queries.entries import DailyResult, Outcome
 from data.queries.puzzle_tries import PuzzleRecord, Try
 from data.queries.seasons import Points
 from data.queries.stats import Streak, Tally
@@ -48,7 +48,7 @@ FOOTNOTES = {
     Ranking.PUZZLES: msg("Only a first try at a rated puzzle changes a rating."),
     Ranking.CHAMPIONS: msg("Whoever has the most season points when a month ends."),
 }
-WINS = {TryState.CLEAN: msg("clean win"), TryState.WON: msg("won"), TryState.HINTED: msg("won with a hint")}
+WINS = {Outcome.CLEAN: msg("clean win"), Outcome.WON: msg("won"), Outcome.HINTED: msg("won with a hint")}
 
 
 def title(board: Leaderboard) -> str:

@@ -20,7 +20,8 @@ async def _show(call: Call, guild: int) -> None:
         zone = await zones.of_server(connection, guild)
         days = [day_in(zone, call.service.clock()) - ago * DAY for ago in reversed(range(DAYS))]
         by_day, in_all = await activity.by_day(connection, guild, zone, days)
-    lines, picture = [msg("**Activity** in the last five weeks")], None
+    lines: list[str] = [msg("**Activity** in the last five weeks")]
+    picture = None
     if in_all.games:
         counts = dict(zip(days, by_day, strict=True))
         busiest = max(reversed(days), key=counts.__getitem__)

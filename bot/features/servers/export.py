@@ -13,7 +13,7 @@ from bot.core.markup import visible
 from data.days import day_in
 from data.kinds import Origin
 from data.queries import activity, zones
-from data.queries.entries import DailyResult, TryState
+from data.queries.entries import DailyResult, Outcome
 
 COLUMNS = [
     "date",
@@ -66,7 +66,7 @@ def as_text(name: str | None) -> str:
 
 def _daily(row: Any) -> list[object]:
     result = DailyResult(*(getattr(row, name) for name in DailyResult._fields))
-    outcome = _outcome(bool(result.outcome), result.outcome is TryState.CLEAN)
+    outcome = _outcome(bool(result.outcome), result.outcome is Outcome.CLEAN)
     of_a_win = [result.score, row.moves, row.played_ms // 1000] if result.outcome else [""] * 3
     about = row.day, row.player_id, as_text(row.name), row.game_key, Origin.DAILY
     return [*about, outcome, int(row.hinted), result.how_far, *of_a_win, row.place, row.earned]
