@@ -80,7 +80,9 @@ async def _as_requested(
         raise Refusal(msg("That game is gone. /board shows your current one."))
     board = await _board_of(core, connection, actor, player, saved)
     if ref and ref.revision is not None and (ref.revision != saved.revision or saved.ending):
-        board.outdated, board.note = True, msg("That tap was for an earlier position, so it played nothing.")
+        board.outdated = True
+        if saved.ending is not Ending.EXPIRED:  # whose board says itself why nothing was played
+            board.note = msg("That tap was for an earlier position, so it played nothing.")
     return board
 
 
