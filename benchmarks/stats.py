@@ -24,7 +24,8 @@ from bot.features.rankings.service import Period, Ranking
 from bot.opening import open_service
 from bot.settings import Settings
 from data import codec
-from data.schema import daily_entries, games
+from data.database import insert_for
+from data.schema import dailies, daily_entries, games
 from patience.games import GAMES
 
 SMALL, LARGE = 1, 2
@@ -69,18 +70,23 @@ async def fill(database, first_id, guilds, rng, attempts):
             if rng.random() < 1 / 3 and (attempt := hash((player, key, ended.date()))) not in attempts:
                 attempts.add(attempt)
                 row |= {"origin": "daily", "day": ended.date(), "guild_id": None}
-                entries.append({"guild_id": guild, "day": ended.date(), "game_id": row["id"]})
+                entry = {"guild_id": guild, "day": ended.date(), "game_id": row["id"], "game_key": key}
+                entries.append(entry | {"player_id": player, "merit": row["score"] % 100, "points": 1})
             rows.append(FINISHED | row)
         async with database.write() as connection:
             await connection.execute(insert(games), rows)
             await connection.execute(insert(daily_entries), entries)
+            deals = [
+                {"day": row["day"], "game_key": row["game_key"], "position": POSITION} for row in entries
+            ]
+            await connection.execute(insert_for(connection, dailies).on_conflict_do_nothing(), deals)
     if not database.path:
         async with database.write() as connection:
             await connection.execute(text("ANALYZE"))  # as autovacuum would have
 
 
 def queries(service, guild):
-    ranks = partial(service.stats.leaderboard, guild, period=Period.ALL_TIME, key="spider4")
+    ranks = partial(service.rankings.leaderboard, guild, period=Period.ALL_TIME, key="spider4")
     boards = {f"/leaderboard {ranking}": partial(ranks, ranking) for ranking in Ranking}
     boards["/leaderboard season, any game"] = partial(ranks, Ranking.SEASON, key=None)
     boards["/leaderboard, no options"] = partial(ranks, None, key=None)

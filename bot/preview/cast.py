@@ -20,7 +20,8 @@ PLAYERS = {
     4: Member("Dev", "moderator", POSTING | MANAGE_MESSAGES),
 }
 CHANNELS = {CHANNEL: "general", CHANNEL + 1: "games"}
-ROLES = {400: "Regulars", 401: "Early birds"}
+ROLES = {400: "Regulars", 401: "Early birds", 402: "Champion"}
+BOTS_ROLE = 403
 LOCALES = {
     "en-US": "English",
     "pt-BR": "Português do Brasil",

@@ -9,7 +9,7 @@ from bot.core.chores import MovableClock
 from bot.preview import cast
 from bot.preview.standin.guilds import Channel, Role
 from bot.preview.standin.interactions import Interaction
-from bot.preview.standin.protocol import APP_ID, Json
+from bot.preview.standin.protocol import APP_ID, MANAGE_ROLES, Json
 from bot.preview.standin.server import Request
 from bot.preview.standin.users import StandInWithUsers
 from bot.preview.standin.world import GUILD
@@ -40,6 +40,10 @@ class Scenery(StandInWithUsers):
         guild = self.guilds[GUILD]
         guild.name = cast.SERVER_NAME
         guild.roles |= {key: Role(key, name) for key, name in cast.ROLES.items()}
+        guild.roles[cast.BOTS_ROLE] = Role(
+            cast.BOTS_ROLE, cast.BOT_NAME, permissions=MANAGE_ROLES, position=1
+        )
+        guild.worn.add((int(APP_ID), cast.BOTS_ROLE))
         guild.channels |= {key: Channel(key, GUILD, name=name) for key, name in cast.CHANNELS.items()}
         self.channels |= guild.channels
 

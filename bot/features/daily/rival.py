@@ -2,10 +2,12 @@
 
 import asyncio
 import contextlib
+import math
 from datetime import date
 from functools import partial
 
 import structlog
+from cachetools import TTLCache
 
 from bot.core import Core
 from bot.workers import daily_jobs
@@ -19,13 +21,14 @@ log = structlog.get_logger(__name__)
 GAME_SECONDS = 600
 """Only a guard, with room to compile."""
 REST_SECONDS = 60
+RETRY_SECONDS = 1800
 
 
 class Rival:
     def __init__(self, core: Core) -> None:
         self._database, self._clock, self._pool = core.database, core.clock, core.pool
         self._wanted: dict[tuple[date, str], None] = {}
-        self._failed: set[tuple[date, str]] = set()
+        self._failed = TTLCache[tuple[date, str], None](math.inf, RETRY_SECONDS)
         self._opened = asyncio.Event()
 
     def hurry(self, day: date, key: str) -> None:
@@ -59,10 +62,10 @@ class Rival:
                 return False
             deal = await deals.daily(connection, daily[0], GAMES[daily[1]])
         assert deal
-        self._failed.add(daily)  # until it is shown otherwise, so that one daily can't hold up the rest
+        self._failed[daily] = None  # until it is shown otherwise, so that one daily can't hold up the rest
         job = partial(daily_jobs.play_fairly, daily[1], deal.state)
         if result := await self._pool.run_in_background(job, GAME_SECONDS):
             async with self._database.write() as connection:
                 await deals.put_coachs_result(connection, *daily, CoachResult(*result))
-            self._failed.remove(daily)
+            self._failed.pop(daily, None)
         return True

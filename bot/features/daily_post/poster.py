@@ -115,7 +115,8 @@ class Poster:
         server = await self._service.servers.get(posted.guild_id)
         post = await self._posts.compile(server, posted.day)
         reply, language, digest = await self._compose(server, posted.channel, post)
-        if digest != posted.digest:
+        # After a restore, the message can be an earlier day's.
+        if digest != posted.digest and posted.digest.startswith(str(posted.day)):
             reply = replace(reply, picture=await self._podium(posted.channel, post, language))
             message = self._client.get_partial_messageable(posted.channel).get_partial_message(posted.message)
 
@@ -131,10 +132,11 @@ class Poster:
                     await self._posts.note_edit(posted, None)
                 return
             await self._posts.note_edit(posted, digest)
-        self._shown[posted._replace(digest=digest)] = figures
+            posted = posted._replace(digest=digest)
+        self._shown[posted] = figures
 
     async def _compose(self, server: Server, channel: int, post: DailyPost) -> tuple[Reply, Language, str]:
-        """The post without its picture, and a digest of its text."""
+        """The post without its picture, and its day with a digest of its text."""
         language = server_language(self._client, server.id, self._service.languages)
         names = await self._service.preferences.shown_names(post.named)
         # A longer text needs an embed, where no mention pings.
@@ -144,7 +146,7 @@ class Poster:
             else MAX_CONTENT
         )
         reply = next(it for it in _ever_shorter(post, names, server) if len(language.say(it.text)) <= room)
-        return reply, language, hashlib.sha256(language.say(reply.text).encode()).hexdigest()
+        return reply, language, f"{post.day} {hashlib.sha256(language.say(reply.text).encode()).hexdigest()}"
 
     async def _podium(self, channel: int, post: DailyPost, language: Language) -> Picture | None:
         """Of the season that has just ended, or else of the most tried game that anyone won."""

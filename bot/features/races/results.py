@@ -32,7 +32,7 @@ async def close(connection: AsyncConnection, standings: Standings, by: ClosedBy,
     return Standings(race, entries)
 
 
-async def forget(connection: AsyncConnection, dealer: Dealer, player: int, now: datetime) -> None:
+async def forget(connection: AsyncConnection, dealer: Dealer, player: int) -> None:
     """Keep the player's results in open races, without their name. Their games are about to be deleted."""
     for race_id in await race_entries.open_races_of(connection, player):
         race = await races.load(connection, race_id, lock=True)

@@ -5,6 +5,7 @@ import structlog
 from cachetools import TTLCache
 
 from bot.core.chores import repeat
+from bot.features.moderation.members import anyone_came_or_went
 from bot.features.rankings.seasons import Seasons
 from bot.service import Service
 from data.days import DAY, day_in, month_of
@@ -20,26 +21,16 @@ CHECK_SECONDS = 60
 RECHECK_SECONDS = 600
 """Within a month, only moderation or a departure changes the champion."""
 MOST_SERVERS = 100_000
-_POWERS = (
-    discord.Permissions(
-        sum(
-            flag
-            for name, flag in discord.Permissions.VALID_FLAGS.items()
-            if name
-            in (
-                "view_audit_log",
-                "view_guild_insights",
-                "mention_everyone",
-                "manage_nicknames",
-                "manage_events",
-                "mute_members",
-                "deafen_members",
-                "move_members",
-                "pin_messages",
-            )
-        )
-    )
-    | discord.Permissions.elevated()
+_POWERS = discord.Permissions.elevated() | discord.Permissions(
+    deafen_members=True,
+    manage_events=True,
+    manage_nicknames=True,
+    mention_everyone=True,
+    move_members=True,
+    mute_members=True,
+    pin_messages=True,
+    view_audit_log=True,
+    view_guild_insights=True,
 )
 
 
@@ -100,15 +91,17 @@ class Crowning:
     async def _crown(self, guild: discord.Guild, server: Server, since_last_month: Span) -> None:
         role, wanted = server.champion_role, set[tuple[int, int]]()
         if role and not obstacle(guild, role):  # asked again, as the role may have gained permissions
-            wanted = {
-                (player, role)
-                for it in await self._seasons.champions(since_last_month)
-                for player in it.players
-            }
+            champions = await self._champions(since_last_month)
+            if await anyone_came_or_went(self._client, self._service, guild.id, champions):
+                champions = await self._champions(since_last_month)
+            wanted = {(player, role) for player in champions}
         async with self._service.database.read() as connection:
             held = await role_holders.of_server(connection, guild.id)
         for holder in sorted(held ^ wanted, key=wanted.__contains__):
             await self._change(guild.id, *holder, gives=holder in wanted)
+
+    async def _champions(self, span: Span) -> list[int]:
+        return [player for month in await self._seasons.champions(span) for player in month.players]
 
     async def _change(self, guild: int, player: int, role: int, gives: bool) -> None:
         change = self._client.http.add_role if gives else self._client.http.remove_role

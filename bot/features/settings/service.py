@@ -39,8 +39,7 @@ class Preferences:
 
     async def forget(self, player_id: int) -> None:
         """What they have begun of a date that isn't over everywhere stays spent."""
-        now = self._clock()
-        first = earliest_today(now)
+        first = earliest_today(self._clock())
         async with self.eraser.erasing(player_id, first) as connection:
             begun = await attempts.between(connection, player_id, first, date.max)
             spent = [(each.day, each.key) for each in begun if each.started]
@@ -50,4 +49,4 @@ class Preferences:
             ]
             for day, what in spent:
                 await deals.mark_spent(connection, day, self._dealer.spent_mark(day, what, player_id))
-            await race_results.forget(connection, self._dealer, player_id, now)
+            await race_results.forget(connection, self._dealer, player_id)
