@@ -4,15 +4,14 @@ import re
 from datetime import UTC, datetime
 
 import pytest
-from sqlalchemy import insert
 
 from bot.core.board import Actor
 from bot.core.taps import read_tap
-from data.schema import servers
 from patience.messages import ENGLISH
 from tests.loopback.fake_discord import GUILD
 from tests.support.races import THREE_STEPS, now_shown, pinged, places, play, stock
 
+MANAGE_SERVER = 1 << 5
 SATURDAY_AT_SIX = datetime(2026, 3, 14, 18, tzinfo=UTC)
 
 
@@ -88,10 +87,24 @@ async def test_a_weekends_event_from_its_announcement_to_its_final_table(bot, fa
     assert places(public(bot)[2])[0] == ("1", "a former player")
 
 
+@pytest.mark.parametrize(("action", "undoing"), [("hide", "show"), ("void", "restore")])
+async def test_moderating_a_winner_takes_them_off_the_post_and_the_final_table(
+    bot, ann, bob, action, undoing
+):
+    post, admin = await event(bot, ann, hours=1), bot.player(9, permissions=MANAGE_SERVER)
+    await play_deal(ann, post, 1, "1 2")
+    await play_deal(bob, post, 1, "1 2, 3 2")
+    bot.clock.advance(hours=1)
+    await now_shown(bot, post)
+    for step, ranked in ((action, ["user1"]), (undoing, ["user2", "user1"])):
+        await admin.slash("moderate", action=step, player=2)
+        await now_shown(bot, post)
+        assert [[name for _, name in places(seen)] for seen in public(bot)] == [ranked] * 2
+        assert all(f"The winner is **{ranked[0]}**" in seen.text for seen in public(bot))
+
+
 async def test_its_start_is_read_in_the_servers_zone_and_the_players_language(bot):
-    async with bot.service.database.write() as connection:
-        row = {"id": GUILD, "public_channels": "", "post_hour": 0, "post_keys": "", "timezone": "Asia/Tokyo"}
-        await connection.execute(insert(servers), row)
+    await bot.player(9, permissions=MANAGE_SERVER).slash("server", timezone="Asia/Tokyo")
     post = await bot.player(1, locale="de").slash("race", starts="Samstag um 18 Uhr")
     assert f"<t:{int(SATURDAY_AT_SIX.timestamp()) - 9 * 3600}:F>" in post.text
 

@@ -1,6 +1,5 @@
 """One player can't fill a channel with races, or ping another again and again."""
 
-from dataclasses import replace
 
 import pytest
 
@@ -56,8 +55,8 @@ async def test_an_opponent_is_pinged_once_an_hour_whatever_the_starter_does(bot,
     assert pinged(fake) == [2, 2, 2]
 
 
-async def test_a_player_who_turned_duels_off_gets_none_and_can_still_race(bot, fake, ann, bob):
-    await bot.service.preferences.change(2, lambda player: replace(player, declines_duels=True))
+async def test_a_player_who_turned_duels_off_gets_none_and_can_still_race(fake, ann, bob):
+    await bob.tap("Duels: on", await bob.slash("settings"))
     refused = await ann.slash("race", opponent=2)
     assert refused.private and "turned duels off" in refused.text and not pinged(fake)
     assert (await bob.tap("Join", await ann.slash("race"))).board
