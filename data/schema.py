@@ -276,7 +276,7 @@ reviews = Table(
     "reviews",
     metadata,
     Column("game_id", Id, ForeignKey("games.id", ondelete="CASCADE"), primary_key=True, autoincrement=False),
-    *(Column(name, Integer) for name in ("accuracy", "early_deal", "wasted_space", "out_of_suit")),
+    Column("accuracy", Integer),
     Column("report", Text),
     Column("hindsight", Text),
 )

@@ -29,7 +29,7 @@ from data.queries.puzzles import add as add_puzzles
 from data.queries.reminders import Reminder
 from patience.games import GAMES
 from patience.puzzles import shipped
-from patience.state import Status
+from patience.state import DEAL, Status
 from patience.text.positions import write_position
 from tests.data.stores import FORMATS, SAMPLES, service_on
 from tests.support.clock import Clock
@@ -62,11 +62,22 @@ async def free_play(service, actor, game):
     await service.lobby.new(actor, NewGame(game.key))
     await wander(service, actor, 3)
     await service.play.resign(actor, agreed=True)
-    if game.key == "spider1":
-        await service.grading.review(actor, await service.history.for_review(actor))
     await service.lobby.new(actor, NewGame(game.key))
     await wander(service, actor, 6)
     await service.play.undo(actor, 2)
+
+
+async def second_try(service):
+    """Dealing at once is a mistake, which gives the review a moment."""
+    actor = Actor(PLAYERS + 105, GUILD)
+    await service.lobby.new(actor, NewGame("spider1", position=GAMES["spider1"].numbered(1)))
+    await service.play.move(actor, DEAL)
+    await service.play.resign(actor, agreed=True)
+    past = await service.history.for_review(actor)
+    await service.grading.review(actor, past)
+    await service.grading.try_again(actor, past.board.saved.id, 1)
+    await wander(service, actor, 3)
+    await service.play.undo(actor)
 
 
 async def dailies(service, clock):
@@ -76,6 +87,9 @@ async def dailies(service, clock):
         saved = (await service.daily.open(winner, DAILY.key, None)).saved
         for move in (await service.pool.run(partial(jobs.solve, DAILY.key, saved.start), 60)).moves:
             await service.play.move(winner, move)
+    spider = (await service.daily.open(winner, "spider1", None)).saved
+    for move in (await service.pool.run(partial(jobs.solve, "spider1", spider.start), 60)).moves:
+        await service.play.move(winner, move)
     for actor in (slow, gone):
         await service.daily.open(actor, DAILY.key)
         await wander(service, actor, 4)
@@ -171,6 +185,7 @@ async def make(path):
         for number, game in enumerate(GAMES.values(), 1):
             await free_play(service, Actor(PLAYERS + number, GUILD), game)
             clock.advance(minutes=7)
+        await second_try(service)
         await dailies(service, clock)
         await puzzles(service)
         await rows_that_need_discord_or_a_browser(service)

@@ -45,6 +45,7 @@ def test_the_newest_sample_has_every_table_and_every_game_going_won_and_lost():
         "late",
         "shared",
         "race",
+        "second_try",
         "puzzle",
         "daily_puzzle",
     }

@@ -15,6 +15,8 @@ def upgrade() -> None:
     op.drop_column("games", "bursts")
     op.drop_column("players", "fast_keys")
     op.drop_column("players", "always_ask")
+    for habit in ("early_deal", "wasted_space", "out_of_suit"):
+        op.drop_column("reviews", habit)
     _recount_skips()
     _mark_klondike_moves()
     _add_server_membership()
