@@ -82,8 +82,6 @@ async def state_of(service: Service, session: TableSession, board: Board, langua
     said = replace(board, note="") if board.note and is_passing(board) else board
     report = await mode.report(service.core, board, Actor(session.player_id, session.guild_id))
     lines = language.say(joined("\n", [*remarks(said), *win_lines(board), *report])).splitlines()
-    # A deal's number is its seed. A copy of the board is only titled, and never saved.
-    unnumbered = replace(board, saved=replace(saved, deal_number=None)) if saved.deal_number else board
     pause = timedelta() if board.is_over else min(now - (saved.acted_at or saved.created_at), LONGEST_THOUGHT)
     longest = timedelta() if board.is_over else LONGEST_THOUGHT
     return {
@@ -101,7 +99,7 @@ async def state_of(service: Service, session: TableSession, board: Board, langua
         "hint": board.hint,
         "status": Status.LOST if board.is_over and saved.status is not Status.WON else saved.status,
         "isOver": board.is_over,
-        "title": language.say(joined(" · ", [title(unnumbered), mode.deadline(saved, now)])),
+        "title": language.say(joined(" · ", [_title(board), mode.deadline(saved, now)])),
         "score": board.scene.score,
         "moves": board.scene.moves,
         "clock": [saved.played_ms + max(0, time // _MILLISECOND) for time in (pause, longest)],
@@ -109,6 +107,18 @@ async def state_of(service: Service, session: TableSession, board: Board, langua
         "lines": lines,
         "offers": [offer(button, language) for button in buttons if _is_offered(button)],
     }
+
+
+def _title(board: Board) -> str:
+    """Without the deal's number, which is its seed."""
+    return title(
+        replace(board, saved=replace(board.saved, deal_number=None)) if board.saved.deal_number else board
+    )
+
+
+def question_text(board: Board, language: Language) -> str:
+    assert board.question
+    return language.say(board.question.text).replace(language.say(title(board)), language.say(_title(board)))
 
 
 def is_passing(board: Board) -> bool:

@@ -121,7 +121,7 @@ class Seat:
     async def _work(self) -> None:
         async with self._limits.admit(self._actor.player):
             first = await self._look(afresh=True)
-        await self._send(first)
+        await self._send(first | {"isFirst": True})
         while True:
             order = await self._waiting.get()
             if self._closing:
@@ -195,13 +195,16 @@ class Seat:
             self._own_since = board.saved.revision
         if board.outdated:
             board.note, told = "", {"refusal": self._language.say(_TOO_LATE)}
+        elif order.is_shown and before and _was_held_back(before, board):
+            told = {"refusal": self._language.say(board.note or _TOO_LATE)}
         elif board.note and news.is_passing(board):
             told = {"note": self._language.say(board.note)}
         told |= await self._tell(board, with_past=order.do == "undo" or not is_next)
         if before and is_next and order.do == "tap":
             told["via"] = news.way_to(before, board)
         if question := board.question:
-            told |= self._question(question.text, Button(question.yes, board.tap(question.action, AGREED)))
+            yes_button = Button(question.yes, board.tap(question.action, AGREED))
+            told |= self._question(news.question_text(board, self._language), yes_button)
         return told
 
     async def _tell(self, board: Board, with_past: bool) -> Json:
@@ -237,3 +240,10 @@ class Seat:
     async def _send(self, told: Json) -> None:
         with suppress(ConnectionError):  # the listener sees that too, and ends the table
             await self._socket.send_str(json.dumps(told, ensure_ascii=False, separators=(",", ":")))
+
+
+def _was_held_back(before: Board, after: Board) -> bool:
+    """Whether a step was stored without being played, as one that a shared game puts to a vote."""
+    return (
+        after.saved is not before.saved and after.saved.session.here.depth == before.saved.session.here.depth
+    )

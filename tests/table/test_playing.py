@@ -1,6 +1,7 @@
 """The table's server, by its protocol."""
 
 import asyncio
+import base64
 from dataclasses import replace
 
 import pytest
@@ -12,7 +13,7 @@ from patience.messages import ENGLISH
 from patience.state import DEAL
 from tests.support import service as shortcuts
 from tests.support.playing import every_game
-from tests.support.service import ONE_FROM_WINNING, THREE_RUNS_LEFT
+from tests.support.service import ONE_FROM_WINNING, THREE_RUNS_LEFT, running_service
 from tests.table.rig import ADA, BEN, serving
 
 
@@ -151,7 +152,9 @@ async def test_a_lesson_and_a_puzzle_have_their_own_words_and_buttons(rig):
     await table.hear()
     assert not table.state["canHint"]
     await table.press("Solution")
-    await table.press("Play it")
+    for _ in range(10):
+        if not table.state["isOver"]:
+            await table.order(**next(offer["order"] for offer in table.state["offers"] if offer["isMain"]))
     assert table.state["status"] == "won"
 
 
@@ -171,6 +174,24 @@ async def test_a_game_that_expires_says_so(rig, clock):
     table = await rig.table()
     clock.advance(days=3)
     assert "expired" in (await table.hear())["state"]["lines"][0]
+
+
+async def test_a_step_of_several_moves_comes_with_the_positions_on_its_way(rig):
+    table = await rig.table(THREE_RUNS_LEFT)
+    await table.move(3, 0, 6)
+    news = await table.press("Finish")
+    assert news["state"]["status"] == "won"
+    assert [sum(bool(cards) for _, cards in piles[:10]) for piles in news["via"]] == [2]
+
+
+@pytest.mark.slow
+async def test_the_end_of_a_game_of_spider_shows_its_review(tmp_path, clock):
+    async with running_service("sqlite", tmp_path, clock, workers=1) as service, serving(service) as rig:
+        table = await rig.table(ONE_FROM_WINNING)
+        await table.move(0, size=3)
+        review = (await table.hear(seconds=230))["review"]
+    assert "Accuracy" in review["lines"][0] and review["chartText"]
+    assert base64.b64decode(review["chart"].partition(",")[2]).startswith(b"\x89PNG")
 
 
 async def test_chat_and_table_share_one_allowance(service):

@@ -68,6 +68,7 @@ async def test_a_deals_number_and_a_stock_that_was_turned_over_stay_on_the_serve
     await table.order("deal")
     assert table.state["piles"][7][0] and not table.state["piles"][8][1]
     assert (await rig.table()).state["past"] == {}
+    assert "practice" in (await table.order("resign"))["question"]["text"]
     assert "1234567" not in "".join(table.heard).replace(",", "")
 
 

@@ -215,8 +215,8 @@ export class Board {
   /** Also puts the elements in the order in which they are read. Moving one any sooner would stop its glide. */
   #settle() {
     const focused = /** @type {HTMLElement | null} */ (document.activeElement);
+    if (this.element.querySelector(".held")) return; // it is asked for again when they are put down
     for (const sprite of this.sprites.flat()) sprite.settle();
-    if (this.element.querySelector(".held")) return;
     const order = this.places.flatMap((place, pile) => [
       place,
       ...this.sprites[pile].map((each) => each.element),

@@ -63,7 +63,7 @@ export class Connection {
       /** @type {News} */
       const news = JSON.parse(event.data);
       this.#expectNews();
-      if (news.greeting) {
+      if (news.isFirst) {
         this.#failures = 0;
         this.#stand("online");
       }

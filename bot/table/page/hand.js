@@ -27,6 +27,7 @@ export class Hand {
   /** @param {Touch} touch */
   pickUp({ pile, at }) {
     this.cards = this.board.sprites[pile].slice(at);
+    this.board.sprites[pile][at - 1]?.element.classList.remove("bare");
     this.refresh();
   }
 

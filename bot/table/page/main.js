@@ -42,7 +42,7 @@ function hear(news) {
   panels.hear(news);
   if (state) useDeck(state.deck);
   hasJustWon ||= state?.status === "won" && before !== null && before.state.status !== "won";
-  hasNewHint = Boolean(state && news.answers);
+  hasNewHint = Boolean(state && news.answers && !news.question);
   draw(news.via?.map(unpack));
   if (state && before) announceTurned(before.piles);
 }

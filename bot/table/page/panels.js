@@ -110,10 +110,11 @@ export class Panels {
     write("moves", String(state?.moves ?? ""));
     this.#tick();
     const lines = state?.lines ?? [say("noGame")];
-    const offers = state?.offers ?? [
+    const ways = [
       { label: say("newGame"), order: { do: "new" }, isMain: true },
       { label: say("daily"), order: { do: "daily" } },
     ];
+    const offers = state && (state.offers.length || !state.isOver) ? state.offers : ways;
     const notes = JSON.stringify([lines, offers]);
     if (notes === this.#notes) return;
     this.#notes = notes;
@@ -130,7 +131,9 @@ export class Panels {
       seconds < 3600 ? Math.floor(seconds / 60) : `${Math.floor(seconds / 3600)}:${two(seconds / 60)}`;
     const title = plainText(this.#state?.title ?? say("table")); // it may count down to a deadline
     if (title !== document.title) document.title = title;
-    write("title", title);
+    const [game, ...kind] = title.split(" · ");
+    write("title", game);
+    write("subtitle", kind.join(" · "));
     write("clock", `${start}:${two(seconds)}`);
   }
 

@@ -55,7 +55,7 @@ export class Play {
    * @returns {boolean} Whether moves were taken back with no refusal to say why.
    */
   hear(news) {
-    const { state, setup, greeting } = news;
+    const { state, setup, isFirst } = news;
     const before = this.#known?.state;
     const answered = this.#pending.find((order) => order.n === news.answers);
     const isOwn = answered && !news.refusal && state?.game === before?.game;
@@ -63,13 +63,13 @@ export class Play {
       state !== undefined && (state?.game !== before?.game || state?.revision !== before?.revision);
     this.#pending = this.#pending.filter((order) => order !== answered);
     let isOvertaken = false;
-    if (greeting) isOvertaken = this.#resume(state ?? null);
+    if (isFirst) isOvertaken = this.#resume(state ?? null);
     else if (answered?.isShown && (news.refusal || news.question)) this.#breakLine();
     else if (hasMoved && !isOwn) isOvertaken = this.#breakLine() > 0;
     // The setup comes again after a break, but the board is laid out anew only for a new one.
     if (setup && JSON.stringify(setup) !== JSON.stringify(this.#setup)) this.#setup = setup;
     if (state !== undefined) this.#learn(state, hasMoved ? (isOwn ? answered.do : "other") : "nothing");
-    if (greeting) for (const order of this.#pending) this.#post(order);
+    if (isFirst) for (const order of this.#pending) this.#post(order);
     this.#replay(this.#pending);
     return isOvertaken;
   }

@@ -128,6 +128,8 @@ interface Sizes {
 
 /** Any of these may come together. An empty message only shows that the line is alive. */
 interface News {
+  /** On this connection. */
+  isFirst?: boolean;
   greeting?: Greeting;
   setup?: Setup;
   /** Null if the player has no game. */

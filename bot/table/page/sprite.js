@@ -48,7 +48,6 @@ export class Sprite {
   }
 
   settle() {
-    if (this.element.classList.contains("held")) return;
     this.#isAloft = false;
     this.#stack();
     this.element.classList.toggle("bare", Boolean(this.laid.isBare));
