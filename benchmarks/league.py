@@ -9,6 +9,7 @@ With --url, give an empty database.
 
 import argparse
 import asyncio
+import gc
 import itertools
 import statistics
 import tempfile
@@ -88,6 +89,8 @@ async def time_rankings(url, players):
     clock = [now - timedelta(days=1)]
     async with open_service(Settings(database_url=url, solver_workers=0), lambda: clock[0]) as service:
         await fill(service.database, players, now.date())
+        gc.freeze()  # as the running bot does
+        gc.set_threshold(10_000)
         ask = partial(service.rankings.leaderboard, GUILD)
         print("| Ranking | Median ms | Slowest of 7 |")
         took = await milliseconds(partial(ask, Ranking.SEASON, Period.ALL_TIME, None))

@@ -6,7 +6,7 @@ from datetime import date
 from sqlalchemy import delete, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from data.schema import departures, exclusions, role_holders, servers
+from data.schema import departures, exclusions, role_holders, season_sums, season_totals, servers
 
 
 async def not_seen_on(connection: AsyncConnection, day: date) -> dict[int, date | None]:
@@ -22,5 +22,5 @@ async def note(connection: AsyncConnection, guild_ids: Collection[int], day: dat
 
 async def delete_settings(connection: AsyncConnection, guild_id: int) -> None:
     await connection.execute(delete(servers).where(servers.c.id == guild_id))
-    for table in (exclusions, departures, role_holders):
+    for table in (exclusions, departures, role_holders, season_sums, season_totals):
         await connection.execute(delete(table).where(table.c.guild_id == guild_id))

@@ -21,10 +21,10 @@ from sqlalchemy import (
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data.database import insert_for, upsert
-from data.days import DAY
+from data.days import DAY, month_of
 from data.queries.entries import LEAST_UNAIDED_WIN, each, ranked
 from data.queries.exclusions import is_listed, not_void_on
-from data.schema import Day, dailies, daily_entries, exclusions, season_sums, season_totals
+from data.schema import Day, dailies, daily_entries, season_sums, season_totals
 from patience.advice.how_far import MOST_FOR_PLACE
 
 ANY_GAME = ""
@@ -102,20 +102,33 @@ async def sum_further(connection: AsyncConnection, month: Span) -> date:
     first = through + DAY if through else month.first
     later = select(each.day).where(each.guild_id == month.guild_id, each.day >= first).order_by(each.day)
     last = min(await connection.scalar(later.offset(ENTRIES_AT_ONCE).limit(1)) or month.last, month.last)
-    days = _by_day(month._replace(first=first, last=last)).subquery()
+    await _add(connection, month, _by_day(month._replace(first=first, last=last)))
+    digest = await _digest(connection, month._replace(last=last))
+    await upsert(connection, season_sums, **_name(month), through=last, digest=digest)
+    return last
+
+
+async def sum_again(connection: AsyncConnection, guild_id: int, player_id: int, day: date) -> None:
+    """One player's totals for the month of a day that has been voided or restored."""
+    sums = select(season_sums).filter_by(guild_id=guild_id, month=month_of(day))
+    for row in (await connection.execute(sums.where(season_sums.c.through >= day))).all():
+        month = Span(guild_id, row.game_key, row.month, row.through)
+        await connection.execute(delete(season_totals).filter_by(player_id=player_id, **_name(month)))
+        days = _by_day(month)
+        await _add(connection, month, days.where(days.selected_columns.player_id == player_id))
+
+
+async def _add(connection: AsyncConnection, month: Span, by_day: Select[int, int, int]) -> None:
+    days = by_day.subquery()
     name = literal(month.guild_id, each.guild_id.type), literal(month.key), literal(month.first, Day)
     sums = select(*name, days.c.player_id, func.sum(days.c.points), func.sum(days.c.days_won))
     # Without a WHERE, SQLite can take the ON of ON CONFLICT for a join's.
-    statement = insert_for(connection, season_totals).from_select(
-        list(season_totals.c), sums.where(true()).group_by(days.c.player_id)
-    )
+    sums = sums.where(true()).group_by(days.c.player_id)
+    statement = insert_for(connection, season_totals).from_select(list(season_totals.c), sums)
     added = {part: season_totals.c[part] + statement.excluded[part] for part in ("points", "days_won")}
     await connection.execute(
         statement.on_conflict_do_update(index_elements=season_totals.primary_key, set_=added)
     )
-    digest = await _digest(connection, month._replace(last=last))
-    await upsert(connection, season_sums, **_name(month), through=last, digest=digest)
-    return last
 
 
 def _by_day(span: Span, days: ColumnElement[bool] | None = None) -> Select[int, int, int]:
@@ -140,13 +153,10 @@ def _lowest_merits(span: Span, days: ColumnElement[bool] | None = None) -> CTE:
 
 
 async def _digest(connection: AsyncConnection, span: Span) -> str:
-    """Of all that can change a closed day's points: what is void, and who is at the foot of its rankings."""
+    """Of the foot of each ranking. Only by changing that can one player's removal change others' points."""
     lowest = _lowest_merits(span)
-    played = select(lowest).where(lowest.c.lowest0.is_not(None))
-    void = select(exclusions.c.day, exclusions.c.mark).filter_by(guild_id=span.guild_id)
-    void = void.where(exclusions.c.day.between(span.first, span.last))
-    rows = [str(tuple(row)) for query in (played, void) for row in await connection.execute(query)]
-    return hashlib.sha256("".join(sorted(rows)).encode()).hexdigest()
+    played = select(lowest).where(lowest.c.lowest0.is_not(None)).order_by(lowest.c.day, lowest.c.game_key)
+    return hashlib.sha256(str(list(map(tuple, await connection.execute(played)))).encode()).hexdigest()
 
 
 def _name(month: Span) -> dict[str, object]:

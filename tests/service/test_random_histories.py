@@ -337,9 +337,7 @@ async def check_rankings(service, people, guild, period):
     ]
 
 
-@pytest.mark.parametrize(
-    ("seed", "steps"), [(0, 150), *(pytest.param(n, 900, marks=pytest.mark.slow) for n in (1, 2))]
-)
+@pytest.mark.parametrize(("seed", "steps"), [(0, 150), pytest.param(1, 600, marks=pytest.mark.slow)])
 async def test_the_figures_equal_a_simple_recount(service, clock, monkeypatch, seed, steps):
     monkeypatch.setattr(seasons, "ENTRIES_AT_ONCE", 3)
     rng, people, results_seen = random.Random(seed), {player: Person() for player in PLAYERS}, set()

@@ -11,7 +11,7 @@ from bot.core import Core
 from bot.core.board import Actor
 from bot.features.rankings.service import not_yet
 from data.days import DAY, day_in, end_of, start_of
-from data.queries import exclusions, fair_play, race_entries, zones
+from data.queries import exclusions, fair_play, race_entries, seasons, zones
 from data.queries.exclusions import EVERY_DAY, Exclusion
 from data.queries.fair_play import Doubt
 
@@ -47,14 +47,16 @@ class Moderation:
                 if day > day_in(zone, self._clock()):
                     raise not_yet(zone)
                 exclusion = exclusion._replace(starts_at=start_of(day, zone), ends_at=end_of(day, zone))
-            await race_entries.touch_races_of(connection, guild, player)
-            return await exclusions.add(connection, guild, exclusion)
+            changed = await exclusions.add(connection, guild, exclusion)
+            await _count_again(connection, guild, player, day)
+            return changed
 
     async def lift(self, guild: int, player: int, day: date) -> bool:
         """False if there was nothing to undo."""
         async with self._database.write(guild) as connection:
-            await race_entries.touch_races_of(connection, guild, player)
-            return await exclusions.lift(connection, guild, self._mark(guild, player), day)
+            changed = await exclusions.lift(connection, guild, self._mark(guild, player), day)
+            await _count_again(connection, guild, player, day)
+            return changed
 
     async def overview(self, guild: int) -> Overview:
         async with self._database.read() as connection:
@@ -109,3 +111,8 @@ class Moderation:
 
     def _mark(self, guild: int, player: int) -> str:
         return self._dealer.keyed_hash("excluded", guild, player).hex()
+
+
+async def _count_again(connection: AsyncConnection, guild: int, player: int, day: date) -> None:
+    await seasons.sum_again(connection, guild, player, day)
+    await race_entries.touch_races_of(connection, guild, player)

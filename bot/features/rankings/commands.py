@@ -80,6 +80,7 @@ async def _reply(call: Call, asked: _Asked, private: bool) -> Reply:
         raise Refusal(
             msg("Leaderboards belong to a server, so ask in one. /stats shows your own record here.")
         )
+    call.limits.step_aside()  # they queue for their turn
     for _ in range(TRIES_FOR_A_FULL_PAGE):
         board = await call.service.rankings.leaderboard(guild, *asked[:4], asker=me)
         pages = max(1, math.ceil(len(board.champions or board.placed) / PAGE))

@@ -2,12 +2,15 @@
 
 import asyncio
 import math
-from collections.abc import Callable, Mapping, Sequence
+import time
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
+from cachetools import LRUCache
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.core import Core
@@ -29,6 +32,7 @@ from patience.rules import Game
 LATELY = 30 * DAY
 AT_ONCE = 2
 """Rankings that are worked out at a time. It leaves connections for everything else."""
+REST_PER_SECOND, LONGEST_REST_SECONDS = 4, 1
 _LONG_AGO = date(1970, 1, 1)
 
 Figure: TypeAlias = Tally | DailyResult | Streak | Points | PuzzleRecord | Try
@@ -132,6 +136,7 @@ class Rankings:
     def __init__(self, core: Core) -> None:
         self._database, self._clock, self._seasons = core.database, core.clock, Seasons(core)
         self._share, self._room = FairShare(), asyncio.Semaphore(AT_ONCE)
+        self._rests_until = LRUCache[int, float](1000)
 
     async def leaderboard(
         self,
@@ -144,7 +149,7 @@ class Rankings:
     ) -> Leaderboard:
         """Without a key, the season and the streaks cover every game, and the others rank the most played."""
         game = game_for(key) if key else None
-        async with self._share.turn(asker), self._room:
+        async with self._turn_of(asker):
             async with self._database.read() as connection:
                 zone = await zones.of_server(connection, guild)
                 today = day_in(zone, self._clock())
@@ -178,6 +183,20 @@ class Rankings:
                             connection, guild, board
                         )
             return board
+
+    @asynccontextmanager
+    async def _turn_of(self, asker: int | None) -> AsyncIterator[None]:
+        """A player's rankings come one at a time, with rests that keep them from taking the whole machine."""
+        async with self._share.turn(asker):
+            await asyncio.sleep(self._rests_until.get(asker or 0, 0) - time.monotonic())
+            async with self._room:
+                began = time.monotonic()
+                yield
+            if asker:
+                ended = time.monotonic()
+                self._rests_until[asker] = ended + min(
+                    REST_PER_SECOND * (ended - began), LONGEST_REST_SECONDS
+                )
 
 
 async def _likeliest(connection: AsyncConnection, guild: int, period: Period | None, today: date) -> Ranking:
