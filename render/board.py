@@ -17,11 +17,11 @@ from render.arrangement import Arrangement, Laid, arrange
 from render.art.cards import FULL_STEP, HEIGHT, WIDTH
 from render.art.endings import LOSS_SIZE, WIN_HEIGHT
 from render.art.table import felt
-from render.frame import LABEL_HEIGHT, SHELF_LABEL_HEIGHT
+from render.frame import LABEL_HEIGHT, SHELF_LABEL_HEIGHT, frame_of
 from render.highlights import Highlighter
 from render.layouts import layout_of
 from render.palette import palette_of
-from render.plans import draw_plan
+from render.plans import ROOM_FOR_ARROWS, draw_plan
 from render.scene import Deck, Scene
 from render.status_bar import draw_status_bar
 from render.themes import BRONZE, CREAM, THEMES, Theme, Tone
@@ -60,7 +60,10 @@ def theme_for(scene: Scene, deck: Deck) -> Theme:
 
 
 def arranged(scene: Scene, least_height: int = 0) -> Arrangement:
-    """With felt to spare for the picture of a win."""
+    """With felt to spare for the picture of a win or, within a phone's box, for a review's arrows."""
+    if scene.mistake and scene.plan:
+        roomy = arrange(scene, least_height, ROOM_FOR_ARROWS)
+        return roomy if roomy.height in frame_of(scene.game).heights else arrange(scene, least_height)
     won = scene.status is Status.WON and scene.game.piles_of(Kind.COLUMN)
     return arrange(scene, least_height, WIN_HEIGHT - HEIGHT - LABEL_HEIGHT if won else 0)
 

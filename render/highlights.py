@@ -43,6 +43,9 @@ class Highlighter:
     def _moves(self) -> None:
         moves = ((Pointer.HINTED, self.scene.hint), (Pointer.MISTAKEN, self.scene.mistake))
         routes = [(pointer, *self._route(move), move.size) for pointer, move in moves if move]
+        if self.scene.mistake == DEAL and len(routes[-1][2]) > 1:
+            # An arrow on every column would drown the better move, so only the stock is ringed.
+            routes[-1] = (Pointer.MISTAKEN, routes[-1][1], [], 0)
         for _, _, targets, _ in routes:
             for target in targets:
                 self._clear_figure(target)
@@ -53,7 +56,7 @@ class Highlighter:
                 self._ring(pointer, targets[0])
         arrows: dict[int, tuple[Pointer, int]] = {}
         for pointer, source, targets, _ in reversed(routes):
-            heading = _DOWN if len(targets) > 1 else self._trail(pointer, source, targets[0])
+            heading = self._trail(pointer, source, targets[0]) if len(targets) == 1 else _DOWN
             arrows |= dict.fromkeys(targets, (pointer, heading))
         for target, arrow in arrows.items():
             self._arrow(target, *arrow)

@@ -1,4 +1,4 @@
-"""A plan's first steps, as numbered arrows in lanes below the columns. The picture keeps its size."""
+"""A plan's first steps, as numbered arrows in lanes below the columns."""
 
 from itertools import islice
 from typing import NamedTuple
@@ -21,6 +21,7 @@ from render.themes import HINT, Theme, Tone
 
 _LANE, _CLEARANCE = 40, 10
 _HEAD, _SHAFT = 13, 3
+ROOM_FOR_ARROWS = _CLEARANCE + MOST_STEPS * _LANE
 
 
 class Arrow(NamedTuple):

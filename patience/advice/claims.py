@@ -83,7 +83,7 @@ class Claim(NamedTuple):
 
 def counted(ways: Ways) -> list[Claim]:
     """The claims that need no samples, whichever way they favour."""
-    better, played = _counts(ways.game, ways.better), _counts(ways.game, ways.played)
+    better, played = counts(ways.game, ways.better), counts(ways.game, ways.played)
     if better[Measure.SPACES] != played[Measure.SPACES]:  # they would be about different columns
         del better[Measure.NEAREST], better[Measure.SORTED]
     return [Claim(each, better[each], played[each]) for each in better if each in played]
@@ -110,9 +110,9 @@ def decisive(ways: Ways, sampled: Sequence[Claim] = ()) -> tuple[Claim, ...]:
     return first, *[claim for claim in others if claim.worth >= _SECOND_SHARE * first.worth][:1]
 
 
-def _counts(game: Game, way: Way) -> dict[Measure, float]:
+def counts(game: Game, way: Way) -> dict[Measure, float]:
     end, (runs, needed) = way.end, game.progress(way.end)
-    counts: dict[Measure, float] = {
+    found: dict[Measure, float] = {
         Measure.WIN: int(runs == needed),
         Measure.RUNS: runs,
         Measure.TURN: int(way.turns is not None),
@@ -123,6 +123,6 @@ def _counts(game: Game, way: Way) -> dict[Measure, float]:
         Measure.NEAREST: measures.moves_to_empty(end.piles[measures.nearest_to_empty(game, end)]),
     }
     if way.turns is not None:
-        counts[Measure.WELCOME] = round(measures.welcome_share(game, end), 2)
-        counts[Measure.READY] = min(1, len(measures.ready_to_turn(game, end)))
-    return counts
+        found[Measure.WELCOME] = round(measures.welcome_share(game, end), 2)
+        found[Measure.READY] = min(1, len(measures.ready_to_turn(game, end)))
+    return found

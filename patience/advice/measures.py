@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import pairwise
 
 from patience.advice.memory import unseen
-from patience.cards import ACE, KING, rank
+from patience.cards import ACE, KING, Card, rank, suit
 from patience.families.runs import descending_length, follows_in_suit, run_length
 from patience.places import Kind
 from patience.rules import Game
@@ -21,16 +21,13 @@ def spaces(game: Game, view: View) -> int:
 
 def links(game: Game, view: View) -> int:
     """Cards that lie on the next higher card of their suit, also in a finished run."""
-    on_the_table = sum(
-        follows_in_suit(*pair) for pile in columns(game, view) for pair in pairwise(pile.cards)
-    )
+    on_the_table = sum(follows_in_suit(*pair) for pair in pairs(game, view).elements())
     return on_the_table + (KING - 1) * game.progress(view)[0]
 
 
 def breaks(game: Game, view: View) -> int:
     """Cards that lie on a face-up card which isn't one rank higher."""
-    pairs = (pair for pile in columns(game, view) for pair in pairwise(pile.cards))
-    return sum(rank(below) != rank(card) + 1 for below, card in pairs)
+    return sum(rank(below) != rank(card) + 1 for below, card in pairs(game, view).elements())
 
 
 def welcome_ranks(game: Game, view: View) -> list[int]:
@@ -70,3 +67,20 @@ def ready_to_turn(game: Game, view: View) -> list[int]:
 def sorted_columns(game: Game, view: View) -> int:
     """Those that hide no card and descend from top to bottom, in any suits, or are empty."""
     return sum(not hidden and descending_length(cards) == len(cards) for hidden, cards in columns(game, view))
+
+
+def pairs(game: Game, view: View) -> Counter[tuple[Card, Card]]:
+    """Each face-up card that lies on another, after that one."""
+    return Counter(pair for pile in columns(game, view) for pair in pairwise(pile.cards))
+
+
+def uncovered(game: Game, view: View, value: int) -> Card:
+    """The leftmost uncovered card of a rank. There must be one."""
+    return next(
+        pile.cards[-1] for pile in columns(game, view) if pile.cards and rank(pile.cards[-1]) == value
+    )
+
+
+def finished_suits(game: Game, view: View) -> Counter[int]:
+    runs = (view.piles[i].cards for i in game.piles_of(Kind.FOUNDATION))
+    return Counter(suit(cards[0]) for cards in runs if cards)

@@ -4,10 +4,12 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
-from itertools import islice, pairwise
+from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from patience.advice.grades import is_graded
+from patience.advice.measures import pairs
 from patience.advice.memory import Stock, all_seen, imagined
 from patience.advice.steps import Step, steps
 from patience.advice.ways import foreseen, turning_column
@@ -51,7 +53,7 @@ def stages(game: Game, view: View, line: Sequence[Move], stock: Stock = ()) -> l
     first gain.
     """
     if is_graded(game):
-        return list(_spider_stages(game, list(steps(game, view, line))))
+        return list(_spider_plan(game, view, tuple(line)))
     try:
         return list(_stages_to_a_gain(game, view, tuple(line), stock))
     except IllegalMove:  # a stored plan can outlive a change of the rules
@@ -68,13 +70,17 @@ def outline(plan: Sequence[Stage]) -> str:
     return msg("stage 1 of {count} {first}, and the last {last}", count=len(plan), first=first, last=last)
 
 
-def _spider_stages(game: Game, left: list[Step]) -> Iterator[Stage]:
+@lru_cache(maxsize=64)
+def _spider_plan(game: Game, view: View, line: tuple[Move, ...]) -> tuple[Stage, ...]:
+    """Cached, as a long one takes milliseconds, and each look at its board asks again."""
+    plan, left = [], list(steps(game, view, line))
     while left:
         sizes = range(min(MOST_STEPS, len(left)), 0, -1)
         feats = {size: _spider_feat(game, left[:size], left[size:]) for size in sizes}
         size = max(sizes, key=lambda size: feats[size][0])
-        yield Stage(tuple(left[:size]), feats[size][1])
+        plan.append(Stage(tuple(left[:size]), feats[size][1]))
         left = left[size:]
+    return tuple(plan)
 
 
 def _spider_feat(game: Game, taken: list[Step], later: list[Step]) -> tuple[_Worth, str]:
@@ -101,8 +107,7 @@ def _spider_feat(game: Game, taken: list[Step], later: list[Step]) -> tuple[_Wor
 
 
 def _linked_cards(game: Game, view: View) -> Counter[Card]:
-    pairs = (pair for i in game.piles_of(Kind.COLUMN) for pair in pairwise(view.piles[i].cards))
-    return Counter(card for below, card in pairs if follows_in_suit(below, card))
+    return Counter(card for below, card in pairs(game, view).elements() if follows_in_suit(below, card))
 
 
 def _preparation(game: Game, before: View, after: View, last: Step, later: list[Step]) -> str:

@@ -1,14 +1,17 @@
 """Claims as sentences, with their figures."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from patience.advice import measures
 from patience.advice.claims import Claim, Measure
 from patience.advice.ways import Ways
-from patience.cards import RANK_NAMES, card_name
-from patience.messages import joined, listed, msg, percent, plural
+from patience.cards import RANK_NAMES, SUIT_SYMBOLS, Card, card_name, rank
+from patience.families.runs import follows_in_suit
+from patience.messages import joined, listed, msg, percent, plural, wordless
+from patience.rules import Game
+from patience.state import View
 
-_MOST_RANKS = 5
+_MOST_RANKS, _MOST_EXAMPLES = 5, 3
 
 
 def reasons_text(claims: Sequence[Claim], ways: Ways) -> str:
@@ -29,7 +32,9 @@ def objection_text(claim: Claim) -> str:
         case Measure.SPACES:
             return msg("That outweighs your lead in spaces ({yours} to {better}).", **figures)
         case Measure.LINKS:
-            return msg("That outweighs your lead in links in suit ({yours} to {better}).", **figures)
+            return msg(
+                "That outweighs your lead in cards on their own suit ({yours} to {better}).", **figures
+            )
     return msg("That outweighs the card that you turned.")
 
 
@@ -43,50 +48,91 @@ def _clause(claim: Claim, ways: Ways) -> str:
         case Measure.WELCOME:
             return _welcome(claim, ways)
         case Measure.READY:
-            column = min(
-                {*measures.ready_to_turn(game, end)} - {*measures.ready_to_turn(game, ways.played.end)}
-            )
-            return msg(
-                "keeps another card one move from turning, in column {name}, which yours doesn't",
-                name=game.places[column].name,
-            )
+            return _ready(ways)
         case Measure.RUNS:
-            fact = plural("has {n} run complete", "has {n} runs complete", count)
+            suits = measures.finished_suits(game, end) - measures.finished_suits(game, ways.played.end)
+            fact = plural(
+                "gathers K to A in {suits}, and has {n} run complete",
+                "gathers K to A in {suits}, and has {n} runs complete",
+                count,
+                suits=listed(SUIT_SYMBOLS[each] for each in suits),
+            )
         case Measure.SPACES:
             fact = plural("leaves {n} space", "leaves {n} spaces", count)
         case Measure.LINKS:
-            fact = plural("has {n} link in suit", "has {n} links in suit", count)
+            fact = plural("has {n} card on its own suit", "has {n} cards on their own suit", count)
+            fact = _such_as(fact, ways.game, ways.better.end, ways.played.end, follows_in_suit)
         case Measure.BREAKS:
-            fact = plural("leaves {n} card out of order", "leaves {n} cards out of order", count)
+            fact = plural("leaves {n} card on a wrong rank", "leaves {n} cards on a wrong rank", count)
+            yours = _such_as(str(int(claim.played)), game, ways.played.end, end, _is_a_break)
+            return msg("{fact}, against your {figure}", fact=fact, figure=yours)
         case Measure.SORTED:
             fact = plural("has {n} column wholly in order", "has {n} columns wholly in order", count)
         case Measure.NEAREST:
-            name = game.places[measures.nearest_to_empty(game, end)].name
             fact = plural(
                 "leaves a column ({name}) just {n} move from empty",
                 "leaves a column ({name}) just {n} moves from empty",
                 count,
-                name=name,
+                name=game.places[measures.nearest_to_empty(game, end)].name,
             )
         case _:
             return _prospect(claim, ways)
     return msg("{fact}, against your {figure}", fact=fact, figure=int(claim.played))
 
 
+def _such_as(fact: str, game: Game, end: View, other: View, is_meant: Callable[[Card, Card], bool]) -> str:
+    """With examples that lie so at one end and not at the other."""
+    only_here = [pair for pair in measures.pairs(game, end) - measures.pairs(game, other) if is_meant(*pair)]
+    examples = [
+        msg("{card} on {below}", card=card_name(card), below=card_name(below)) for below, card in only_here
+    ]
+    return (
+        wordless("{fact} ({examples})", fact=fact, examples=joined(", ", examples[:_MOST_EXAMPLES]))
+        if examples
+        else fact
+    )
+
+
+def _is_a_break(below: Card, card: Card) -> bool:
+    return rank(below) != rank(card) + 1
+
+
 def _missed_turn(ways: Ways) -> str:
-    assert ways.better.turns is not None
-    name = ways.game.places[ways.better.turns].name
+    column = ways.better.turns
+    assert column is not None
+    name = ways.game.places[column].name
     if not ways.played.deals:
         return msg("turns a card in column {name}, and yours turns none", name=name)
-    buried = card_name(ways.played.end.piles[ways.better.turns].cards[-1])
-    return msg("turns a card in column {name} first, where your deal buries {card}", name=name, card=buried)
+    return plural(
+        "turns the card under {card} in column {name}, which your deal buries {n} card deep",
+        "turns the card under {card} in column {name}, which your deal buries {n} cards deep",
+        len(ways.played.end.piles[column].cards) + 1,
+        card=card_name(ways.start.piles[column].cards[0]),
+        name=name,
+    )
+
+
+def _ready(ways: Ways) -> str:
+    game, end = ways.game, ways.better.end
+    column = measures.ready_to_turn(game, end)[0]
+    card = end.piles[column].cards[0]
+    return msg(
+        "ends with {card} free to go on {below}, which turns a second card in column {name}; "
+        "yours has no such move",
+        card=card_name(card),
+        below=card_name(measures.uncovered(game, end, rank(card) + 1)),
+        name=game.places[column].name,
+    )
 
 
 def _welcome(claim: Claim, ways: Ways) -> str:
     better, played = (measures.welcome_ranks(ways.game, way.end) for way in (ways.better, ways.played))
+    ranks = [value for value in better if value not in played]
     return msg(
-        "gives a turned {ranks} somewhere to go: {share} of the unseen cards would fit, against your {yours}",
-        ranks=_ranks(value for value in better if value not in played),
+        "ends with {cards} uncovered, so a turned {ranks} has somewhere to go: "
+        "{share} of the unseen cards would fit, against your {yours}",
+        cards=listed(card_name(measures.uncovered(ways.game, ways.better.end, value + 1)) for value in ranks),
+        ranks=_ranks(ranks),
         share=percent(claim.better, 0),
         yours=percent(claim.played, 0),
     )
@@ -109,8 +155,8 @@ def _prospect(claim: Claim, ways: Ways) -> str:
         case Measure.NEXT_LINKS:
             count, figure = round(claim.better), round(claim.played)
             fact = plural(
-                "leads to about {n} link in suit {when}",
-                "leads to about {n} links in suit {when}",
+                "leads to about {n} card on its own suit {when}",
+                "leads to about {n} cards on their own suit {when}",
                 count,
                 when=when,
             )

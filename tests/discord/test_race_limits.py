@@ -1,6 +1,5 @@
 """One player can't fill a channel with races, or ping another again and again."""
 
-
 import pytest
 
 from tests.loopback.fake_discord import GUILD

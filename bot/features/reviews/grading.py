@@ -15,9 +15,10 @@ from bot.workers.errands import Priority
 from data.kinds import Origin
 from data.queries import games, reviews
 from data.queries.reviews import Tried
+from patience.advice.gist import gist
 from patience.advice.grades import Moment, Report, is_graded
 from patience.advice.reasoning import explained
-from patience.advice.stages import stages
+from patience.advice.steps import steps
 from patience.advice.ways import Ways
 from patience.errors import Refusal
 from patience.marks import Marks
@@ -45,11 +46,11 @@ class FairReview:
         return self.moments[number - 1]
 
     def scene(self, moment: Moment) -> Scene:
-        """The position before the choice, with the move played and the better way's first stage."""
-        scene = replace(
-            scenes(self.past, moment.played)[-1], marks=Marks(), mistake=self.past.moves[moment.played]
-        )
-        return scene.showing(stages(scene.game, scene.view, moment.better)[0])
+        """The position before the choice, with the move played and the gist of the better way."""
+        scene = scenes(self.past, moment.played)[-1]
+        line = gist(self.report.ways(scene.game, scene.view, moment), moment.reasons)
+        first, played = next(steps(scene.game, scene.view, line)), self.past.moves[moment.played]
+        return replace(scene, marks=Marks(), hint=first.lead, mistake=played, plan=line)
 
     def ways(self, moment: Moment) -> Ways:
         scene = scenes(self.past, moment.played)[-1]

@@ -1,29 +1,38 @@
 """A costly moment in words: what was played, what was better, and why."""
 
-from bot.core.words.plans import plan_text
+from bot.core.words.plans import MOST_LISTED, steps_text
 from bot.features.reviews.words import move_number, points
-from patience.advice.claims import objection
+from patience.advice.claims import Claim, objection
+from patience.advice.gist import gist, main_reasons
 from patience.advice.grades import AS_GOOD, SLIP, Moment, Report
-from patience.advice.stages import stages
+from patience.advice.steps import Step, steps
 from patience.advice.ways import Way, Ways
 from patience.messages import joined, msg, percent, plural, wordless
 from patience.phrases.claims import objection_text, reasons_text
-from patience.phrases.habits import LESSONS
+from patience.phrases.habits import lesson
 from patience.state import DEAL
 
+_PLAYED_STEPS = 5
 _NO_REASON = msg(
     "No one count explains it. The coach rates the better way higher, over the cards that could come next."
 )
 
 
 def moment_lines(report: Report, moment: Moment, ways: Ways) -> list[str]:
-    better = plan_text(ways.game, stages(ways.game, ways.start, moment.better))
+    game, start = ways.game, ways.start
+    shown = list(steps(game, start, gist(ways, moment.reasons)))
+    tidying = len(list(steps(game, start, moment.better))) - len(shown)
+    better = msg("**Better**: {move}.", move=_line_text(ways, shown, ways.better))
+    more = plural(
+        "The full plan has {n} more step of tidying.", "The full plan has {n} more steps of tidying.", tidying
+    )
+    advice = lesson(moment.habit, ways, shown)
     return [
         _price(report, moment),
         msg("**You played**: {move}.", move=_played(moment, ways)),
-        msg("**Better**: {move}.", move=better),
-        msg("**Why**: {reasons}", reasons=_why(moment, ways)),
-        msg("**Next time**: {lesson}", lesson=LESSONS[moment.habit]) if moment.habit in LESSONS else "",
+        joined(" ", [better, more if tidying > 0 else ""]),
+        msg("**Why**: {reasons}", reasons=_why(main_reasons(ways, moment.reasons), ways)),
+        msg("**Next time**: {lesson}", lesson=advice) if advice else "",
     ]
 
 
@@ -34,7 +43,7 @@ def end_lines(moment: Moment, ways: Ways, is_better: bool) -> list[str]:
     return [
         joined(" · ", [whose, _ending(ways, way)]),
         msg("The ringed cards are where the two ways differ."),
-        _why(moment, ways),
+        _why(moment.reasons, ways),
     ]
 
 
@@ -66,15 +75,17 @@ def _price(report: Report, moment: Moment) -> str:
 
 
 def _played(moment: Moment, ways: Ways) -> str:
-    first, line = ways.game.describe(ways.start, ways.played.line[0]), ways.played.line
-    more = sum(move != DEAL for move in line[1 : moment.until - moment.played])
-    then = plural("{n} more move", "{n} more moves", more) if more else ""
-    ending = msg("finished here as the coach would") if moment.rest else _ending(ways, ways.played)
-    return (
-        first
-        if line == (DEAL,)
-        else wordless("{move} ({rest})", move=first, rest=joined(", ", [then, ending]))
-    )
+    own = list(steps(ways.game, ways.start, ways.played.line[: moment.until - moment.played]))
+    if moment.rest:
+        ending = msg("finished here as the coach would")
+        return wordless("{steps} ({ending})", steps=steps_text(ways.game, own, _PLAYED_STEPS), ending=ending)
+    return _line_text(ways, own, ways.played, _PLAYED_STEPS)
+
+
+def _line_text(ways: Ways, line: list[Step], way: Way, most: int = MOST_LISTED) -> str:
+    text = steps_text(ways.game, line, most)
+    ends_in_sight = way.deals and len(line) <= most
+    return text if ends_in_sight else wordless("{steps} ({ending})", steps=text, ending=_ending(ways, way))
 
 
 def _ending(ways: Ways, way: Way) -> str:
@@ -83,9 +94,9 @@ def _ending(ways: Ways, way: Way) -> str:
     return msg("then dealing") if way.deals else msg("with no new card")
 
 
-def _why(moment: Moment, ways: Ways) -> str:
-    if not moment.reasons:
+def _why(reasons: tuple[Claim, ...], ways: Ways) -> str:
+    if not reasons:
         return _NO_REASON
     against = objection(ways)
-    claims = sorted(moment.reasons, key=lambda claim: claim.is_sampled)
+    claims = sorted(reasons, key=lambda claim: claim.is_sampled)
     return joined(" ", [reasons_text(claims, ways), objection_text(against) if against else ""])

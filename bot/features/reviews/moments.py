@@ -48,8 +48,7 @@ def moment_screen(fair: FairReview, number: int, page: str) -> Screen:
     else:
         raise UnknownButton
     if plan[1:] and not page.isdigit():
-        # The choice itself shows the first stage.
-        pages.append(leading_to(_STEP, 2 if page == _CHOICE else 1))
+        pages.append(leading_to(_STEP, 1))
     text = joined("\n", [joined(" · ", [title, lines[0]]), *lines[1:]])
     return Screen(scene, text, [pages, _between_moments(fair, number, page)])
 

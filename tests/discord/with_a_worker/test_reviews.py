@@ -50,7 +50,7 @@ async def test_a_review_is_private_and_has_a_picture_and_moments_to_step_through
     )
     first = await ann.tap("The 2 costliest moments", review)
     assert first.id == review.id and "moves 0 · deals left 5" in first.headline
-    told = ("Moment 1 of 2", "played**: Deal", "**Better**", "where your deal buries", "Deal only when")
+    told = ("Moment 1 of 2", "played**: Deal", "**Better**", "which your deal buries", "Before you deal")
     assert all(words in first.text for words in told)
     second = await ann.tap("Next", first)
     assert "deals left 4" in second.headline and "Next" not in second.enabled
@@ -80,7 +80,7 @@ async def test_a_moment_shows_both_ends_and_each_stage_and_every_page_leads_on_a
         pages = {ways.played.end: await ann.tap("Your way", choice)}
         seen = await ann.tap("Back", pages[ways.played.end])
         assert seen.text == choice.text
-        for view in [*(stage.steps[0].view for stage in plan[1:]), ways.better.end]:
+        for view in [*(stage.steps[0].view for stage in plan if plan[1:]), ways.better.end]:
             pages[view] = seen = await ann.tap("Step" if plan[1:] else "Better way", seen)
         for view, page in pages.items():
             assert (
@@ -101,7 +101,7 @@ async def test_a_second_try_is_hinted_and_priced_as_the_review_has_it(bot, ann):
     assert again.private and again.board == moment.board and "Find a better way" in again.text
     assert f"Not as good.** That gives up {before - after} points" in (await ann.tap("Deal")).text
     await ann.tap("Restart")
-    better = re.search(r"Better\*\*: (.*) \(", moment.text)[1]
+    better = re.search(r"Better\*\*: (?:① )?([^,(]*\w)", moment.text)[1]
     assert f"Hint: {better} (" in (await ann.tap("Hint")).text
     judged = await ann.tap("Play plan")
     assert "As good as the coach's way" in judged.text
@@ -119,7 +119,7 @@ async def test_a_review_that_was_stored_without_reasons_opens_with_true_ones(bot
         stored = [grades, [[*moment[:4], "wasted_space"] for moment in moments], accuracy, chance]
         await connection.execute(update(reviews).values(report=json.dumps(stored), accuracy=1000))
     moment = await ann.tap("The costliest moment", await ann.slash("review"))
-    assert "where your deal buries" in moment.text and "space" not in moment.text
+    assert "which your deal buries" in moment.text and "space" not in moment.text
     assert "Accuracy" not in (await ann.slash("stats")).text
     await ann.tap("Try again", moment)
     assert "Not as good" in (await ann.tap("Deal")).text

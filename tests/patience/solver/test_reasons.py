@@ -1,12 +1,16 @@
 """Every reason that a review gives, and every price of a second try, in games with a learner's slips."""
 
+import re
 from functools import cache
 
 import pytest
 
-from patience.advice.claims import Claim, Measure, objection
+from patience.advice.claims import Claim, Measure, counted, objection
+from patience.advice.gist import gist
 from patience.advice.grades import AS_GOOD, Habit
-from patience.advice.ways import Ways
+from patience.advice.memory import imagined
+from patience.advice.ways import Way, Ways
+from patience.cards import card_name, card_names
 from patience.games import GAMES
 from patience.messages import Message
 from patience.phrases.claims import reasons_text
@@ -59,6 +63,34 @@ def test_a_second_try_prices_the_same_choice_the_same_and_the_better_one_at_noth
     for moment, ways in moments:
         assert judged(ways.game, ways.start, report, moment, ways.played.line).cost == moment.cost
         assert judged(ways.game, ways.start, report, moment, moment.better).cost < AS_GOOD / 10
+
+
+@pytest.mark.parametrize(("key", "number", "most"), GAMES_PLAYED)
+def test_a_gist_is_legal_begins_and_ends_as_the_better_way_and_bears_out_the_main_reason(key, number, most):
+    for moment, ways in reviewed(key, number, most)[1]:
+        line, game = gist(ways, moment.reasons), ways.game
+        replay(game, imagined(game, ways.start), line)
+        short = Way.of(game, ways.start, line)
+        assert line[0] == moment.better[0] and len(line) <= len(moment.better)
+        assert (short.turns, short.deals) == (ways.better.turns, ways.better.deals)
+        for claim in (each for each in moment.reasons[:1] if not each.is_sampled):
+            assert claim._replace(better=counts(game, short.end)[claim.measure]).worth >= claim.worth
+
+
+@pytest.mark.parametrize(("key", "number", "most"), GAMES_PLAYED)
+def test_the_cards_that_a_claim_names_lie_as_it_says(key, number, most):
+    for _, ways in reviewed(key, number, most)[1]:
+        ours, theirs = ([pile.cards for pile in way.end.piles[:10]] for way in (ways.better, ways.played))
+        tops = {card_name(cards[-1]) for cards in ours if cards}
+        for claim in (each for each in counted(ways) if each.worth > 0):
+            text = reasons_text([claim], ways)
+            named = re.findall(r"\w+[♠♥♦♣]", text)
+            if claim.measure in (Measure.LINKS, Measure.BREAKS):
+                lines = [card_names(cards) for cards in (ours if claim.measure is Measure.LINKS else theirs)]
+                pairs = zip(named[1::2], named[::2], strict=True)
+                assert all(any(" ".join(pair) in line for line in lines) for pair in pairs), text
+            elif claim.measure in (Measure.WELCOME, Measure.READY):
+                assert named and set(named[claim.measure is Measure.READY :]) <= tops, text
 
 
 def test_the_check_notices_a_wrong_figure_of_each_kind_that_was_given():
