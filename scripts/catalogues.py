@@ -50,7 +50,7 @@ def read(locale: str) -> Catalog:
     if not path_of(locale).exists():
         blank = dict.fromkeys(("version", "msgid_bugs_address", "last_translator", "language_team"), "-")
         return Catalog(
-            locale, project=DOMAIN, header_comment="# See docs/languages.md.", fuzzy=False, **blank
+            locale, project=DOMAIN, header_comment="# See docs/architecture.md.", fuzzy=False, **blank
         )
     with path_of(locale).open("rb") as file:
         return read_po(file, abort_invalid=True)

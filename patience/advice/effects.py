@@ -54,6 +54,10 @@ class Effects:
             end += 1
         return run_length(onto + cards[start : end + 1]) <= run_length(cards[: end + 1])
 
+    def joins_in_suit(self, move: Move) -> bool:
+        onto = self._view.piles[move.target].cards
+        return bool(onto) and follows_in_suit(onto[-1], self._view.piles[move.source].cards[-move.size])
+
     def makes_progress(self, move: Move) -> bool:
         """Whether it turns a card, empties a column, scores, or makes a run longer than the one it leaves."""
         places, cards = self._game.places, self._view.piles[move.source].cards
@@ -70,7 +74,7 @@ class Effects:
             return True
         if self._game.builds_by_colour:
             return not self.is_split(move)
-        return follows_in_suit(onto[-1], cards[-move.size]) and not self.breaks_a_run(move)
+        return self.joins_in_suit(move) and not self.breaks_a_run(move)
 
     def uncovers_a_join(self, move: Move) -> bool:
         """Whether another column's run fits in suit on the card that it uncovers."""

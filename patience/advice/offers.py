@@ -61,9 +61,12 @@ class Offers:
 
     @property
     def splits(self) -> list[Move]:
-        """The moves that take part of a run to another card."""
+        """The moves that take part of a run to a card of another suit."""
         effects = self.effects
-        return [move for move in self.legal if effects.breaks_a_run(move) and not effects.is_to_empty(move)]
+        onto_a_card = (move for move in self.legal if not effects.is_to_empty(move))
+        return [
+            move for move in onto_a_card if effects.breaks_a_run(move) and not effects.joins_in_suit(move)
+        ]
 
     @cached_property
     def useful(self) -> set[Offer]:
@@ -85,7 +88,8 @@ class Offers:
 
     def _sets_back(self, move: Move) -> bool:
         comes_down = self._game.places[move.source].kind is Kind.FOUNDATION
-        return comes_down or self.effects.breaks_a_run(move) or self.effects.is_pointless(move)
+        only_breaks = self.effects.breaks_a_run(move) and not self.effects.joins_in_suit(move)
+        return comes_down or only_breaks or self.effects.is_pointless(move)
 
     def likelihood(self, offer: Offer) -> int:
         """How likely a player is to want the step. Fitted to the coach's wins from deal 50,001 on."""

@@ -1,4 +1,4 @@
-"""The lessons: a TOML file for each game, in this folder. docs/adding-a-game.md has the format."""
+"""The lessons: a TOML file for each game, in this folder. docs/api.md has the format."""
 
 import tomllib
 from functools import cache

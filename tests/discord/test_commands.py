@@ -38,7 +38,8 @@ async def test_the_commands_are_the_published_ones_and_work_everywhere(bot, fake
     for spec in fake.commands.values():
         assert (spec["contexts"], spec["integration_types"]) == ([0, 1, 2], [0, 1])
         for option in spec["options"]:
-            assert option["required"] == (option["name"] == "move") and not option.get("autocomplete")
+            assert option["required"] == (option["name"] == "move")
+            assert bool(option.get("autocomplete")) == (option["name"] == "timezone")
             assert option["description"] != "…"
 
 
@@ -54,9 +55,9 @@ async def test_the_check_that_ends_each_test_finds_a_bad_button_among_good_ones(
 
 
 def test_the_manual_lists_every_command_and_option(pytestconfig):
-    lines = (pytestconfig.rootpath / "docs" / "commands.md").read_text("utf-8").splitlines()
+    lines = (pytestconfig.rootpath / "docs" / "playing.md").read_text("utf-8").splitlines()
     for name, options in OPTIONS.items():
-        (row,) = [line for line in lines if line.startswith(f"| `/{name}` |")]
+        (row,) = [line for line in lines if line.startswith("| `/") and f"`/{name}`" in line.split("|")[1]]
         assert re.findall(r"`(\w+)`", row.split("|")[2]) == options
 
 

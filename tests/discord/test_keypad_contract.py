@@ -130,7 +130,7 @@ def test_green_turns_a_card_and_never_takes_one_back_down_and_deal_is_green_only
 
 
 @pytest.mark.parametrize("key", ["spider1", "spider2", "spider4", "josephine", "fortythieves"])
-def test_no_single_tap_breaks_up_a_run_in_suit_unless_it_makes_a_longer_one(key):
+def test_no_single_tap_breaks_up_a_run_in_suit_unless_it_joins_another_of_that_suit(key):
     game, splits = GAMES[key], 0
     for state in positions(game):
         piles = state.view.piles
@@ -139,5 +139,5 @@ def test_no_single_tap_breaks_up_a_run_in_suit_unless_it_makes_a_longer_one(key)
                 cards = piles[move.source].cards
                 if move.size < run_length(cards) and max(move[:2]) < 10:
                     splits += 1
-                    assert run_length(piles[move.target].cards + cards[-move.size :]) > run_length(cards)
-    assert splits or not key.startswith("spider")
+                    assert run_length(piles[move.target].cards + cards[-move.size :]) > move.size
+    assert splits

@@ -6,7 +6,7 @@ from bot.core.board import Actor
 from patience.games import GAMES
 from patience.lessons import lessons
 from tests.loopback.fake_discord import GUILD
-from tests.support.service import ONE_FROM_WINNING, ranked, set_daily
+from tests.support.service import ONE_FROM_WINNING, ranked, set_daily, stock
 
 ANN = Actor(1, GUILD)
 
@@ -125,11 +125,11 @@ async def test_a_win_gives_the_time_without_breaks_the_personal_best_and_the_nex
 
 
 async def test_par_is_explained_and_left_out_where_every_win_is_as_long(bot, ann):
-    await set_daily(bot.service)
-    await ann.slash("daily", game="spider1")
+    await stock(bot.service, ONE_FROM_WINNING)
+    await ann.slash("new", game="spider1", winnable=True)
     assert "1 move over par. Par is the 1 move that the solver took" in (await ann.move("1 3, 3 2")).text
-    await set_daily(bot.service, "game: golf\n1: 8D\nwaste: 7H", "golf")
-    assert "par" not in (await ann.slash("daily", game="golf")).text
+    await stock(bot.service, "game: golf\n1: 8D\nwaste: 7H", "golf")
+    assert "par" not in (await ann.slash("new", game="golf", winnable=True)).text
     won = await ann.move("1")
     assert "You won" in won.text and "par" not in won.text
 

@@ -52,7 +52,7 @@ def test_there_are_five_catalogues_and_each_is_compiled():
 
 @every_locale
 def test_no_message_is_missing_or_outdated(locale, source):
-    catalogue, advice = catalogues.read(locale), "see docs/languages.md"
+    catalogue, advice = catalogues.read(locale), "see docs/architecture.md"
     assert keys(catalogue) == keys(source), advice
     assert [each.id for each in untranslated(catalogue)] == [], advice
 

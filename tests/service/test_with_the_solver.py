@@ -156,7 +156,9 @@ async def test_a_review_that_finds_nothing_says_only_that(solving):
     assert "No win found" in review_text(review)
 
 
-async def test_a_dailys_hindsight_waits_until_its_date_is_over_and_its_practice_stays_private(solving, clock):
+async def test_a_dailys_hindsight_waits_until_its_date_is_over_everywhere_and_so_does_its_practice(
+    solving, clock
+):
     await set_daily(solving)
     attempt = await solving.daily.open(ME)
     await solving.play.resign(ME, agreed=True)
@@ -164,11 +166,11 @@ async def test_a_dailys_hindsight_waits_until_its_date_is_over_and_its_practice_
         await solving.history.review(await solving.history.for_review(ME))
     with pytest.raises(ReviewClosed):
         await solving.history.practise(ME, attempt.saved.id, 0)
-    clock.advance(hours=12)
+    clock.advance(hours=23)
     assert (await solving.history.for_review(ME)).spoils
-    assert (await solving.history.practise(ME, attempt.saved.id, 0)).saved.private
-    clock.advance(days=1)
-    assert not (await solving.history.for_review(ME, attempt.saved.id)).spoils
+    clock.advance(hours=1)
+    assert not (await solving.history.for_review(ME)).spoils
+    assert not (await solving.history.practise(ME, attempt.saved.id, 0)).saved.private
 
 
 async def test_without_a_solver_the_game_in_progress_survives_a_request_for_one(tmp_path, clock):

@@ -86,6 +86,11 @@ async def ranked(service, actor, text, key="spider1"):
     await stack_the_deck(service, await service.lobby.new(actor, NewGame(key, without_asking=True)), text)
 
 
+async def stock(service, text, key="spider1"):
+    async with service.database.write() as connection:
+        await deals.add_to_stock(connection, GAMES[key], Deal(position(text), 1))
+
+
 async def set_daily(service, text=ONE_FROM_WINNING, key="spider1"):
     day = service.clock().date()
     async with service.database.write() as connection:

@@ -123,7 +123,7 @@ async def test_the_daily_counts_in_the_links_server_and_resume_goes_back(rig):
     own = table.state["game"]
     await table.order("daily")
     await table.move(0, size=3)
-    assert (await rig.service.daily.result(ADA, int(table.state["game"]))).place == 1
+    assert (await rig.service.daily.share(ADA, int(table.state["game"]))).place.above == 0
     await asyncio.sleep(0.1)
     await table.order("resume")
     assert table.state["game"] == own and "".join(table.heard).count(own) == 2

@@ -1,4 +1,4 @@
-"""The two things that discord.py's public interface can't do: independent shards, and Entry Point commands.
+"""What discord.py's public interface can't do: independent shards, Entry Point commands, and roles by id.
 
 pyproject.toml caps its version for these, and tests/discord/test_internals.py fails when one moves.
 """
@@ -76,3 +76,9 @@ async def overwrite_commands(client: discord.Client, commands: list[dict[str, An
     """`CommandTree.sync` can't include an Entry Point command."""
     route = Route("PUT", _COMMANDS, application_id=client.application_id)
     return list(await client.http.request(route, json=commands))
+
+
+async def set_role(client: discord.Client, guild: int, player: int, role: int, held: bool) -> None:
+    """`Member.add_roles` needs the member, which would cost a request, as the bot keeps no list of them."""
+    change = client.http.add_role if held else client.http.remove_role
+    await change(guild, player, role, reason="Season champion")

@@ -5,6 +5,7 @@ import structlog
 from cachetools import TTLCache
 
 from bot.core.chores import repeat
+from bot.discord.gateway.internals import set_role
 from bot.features.moderation.members import anyone_came_or_went
 from bot.features.rankings.seasons import Seasons
 from bot.service import Service
@@ -104,9 +105,8 @@ class Crowning:
         return [player for month in await self._seasons.champions(span) for player in month.players]
 
     async def _change(self, guild: int, player: int, role: int, gives: bool) -> None:
-        change = self._client.http.add_role if gives else self._client.http.remove_role
         try:
-            await change(guild, player, role, reason="Season champion")
+            await set_role(self._client, guild, player, role, held=gives)
         except discord.HTTPException as error:
             log.info("a champion's role didn't pass", server=guild, code=error.code)
             if gives or not isinstance(error, discord.NotFound):

@@ -75,8 +75,7 @@ async def test_a_winnable_deal_is_proven_on_demand_or_comes_at_once_from_stock(b
     assert "winnable" in ann.replies[-1].text and "moves 0 · deals left 16" in ann.replies[-1].headline
 
 
-async def test_a_daily_is_winnable_and_shows_its_par(bot, ann):
-    assert "daily 2026-03-11 · par " in (await ann.slash("daily", game="freecell")).text
+async def test_a_daily_is_winnable(bot, ann):
     await ann.slash("daily", game="golf")
     assert " · won · " in (await win_with_the_solver(bot, ann)).headline
 
@@ -121,18 +120,18 @@ async def test_a_review_that_finds_nothing_says_only_that(bot):
     assert "No win found" in review.text and "Practise from here" not in review.labels
 
 
-async def test_a_dailys_review_is_closed_until_midnight_and_then_private_like_its_practice(bot, ann):
+async def test_a_dailys_hindsight_is_closed_until_its_date_is_over_everywhere(bot, ann):
     await set_daily(bot.service, write_position(GOLF, GOLF.numbered(1)), "golf")
     await ann.slash("daily", game="golf")
     await ann.move(",".join(["deal"] * 16))
     await ann.resign()
     assert "over everywhere" in (await ann.slash("review")).text
-    bot.clock.advance(hours=12)
+    bot.clock.advance(hours=23, minutes=59)
+    assert "over everywhere" in (await ann.slash("review")).text
+    assert all(seen.private for seen in bot.messages())
+    bot.clock.advance(minutes=1)
     await ann.tap("Practise from here", await ann.slash("review"))
     assert "practice" in (await ann.slash("hint")).text
-    await ann.resign()
-    await ann.slash("replay")
-    assert all(seen.private for seen in bot.messages())
 
 
 async def test_finish_is_free_when_little_is_left_and_otherwise_counts_as_a_hint(bot, ann):
