@@ -54,7 +54,7 @@ NETWORK = np.dtype(
 
 @functools.cache
 def fitted(suits: int) -> Record:
-    """The weights that benchmarks/fit_coach.py made for this many suits."""
+    """The weights that training/fit_coach.py made for this many suits."""
     network = blank(NETWORK)
     with (resources.files(__package__) / f"spider{suits}.npy").open("rb") as file:
         network.view(np.float32)[:] = np.load(file)

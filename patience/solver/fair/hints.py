@@ -23,7 +23,7 @@ class Coach(NamedTuple):
     guess: Callable[[Any, View, Stock], Iterator[Line]] | None = None
     """Ranks lines while cards are unseen. Without it they get the simple hint."""
     nodes: int = 60_000
-    """For the solver, once none is."""
+    """The solver's budget, once every card has been seen."""
 
     def advise(self, game: Game, view: View, plan: Line = (), stock: Stock = ()) -> list[Hint]:
         """Hints with different moves, best first. While `plan` can be played, the first continues it."""

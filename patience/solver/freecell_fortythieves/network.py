@@ -44,7 +44,7 @@ NETWORK = np.dtype([("rows", "f4", (ROWS, WIDTH)), ("output", "f4", (2, WIDTH))]
 
 @functools.cache
 def fitted() -> Record:
-    """The weights that benchmarks/fit_thieves.py made."""
+    """The weights that training/fit_thieves.py made."""
     network = blank(NETWORK)
     with (resources.files(__package__) / "thieves.npy").open("rb") as file:
         network.view(np.float32)[:] = np.load(file)
