@@ -2,8 +2,8 @@
 
     python -m benchmarks.doubts [--games spider1 freecell] [--seconds 20]
 
-Fair players win the same deals. Each follows the coach's hints or the simple ones, and at one choice in
-five takes another of those on offer. Each win is checked against all earlier wins of its deal.
+Fair players win the same deals. Each follows the coach's hints or the simple ones, and now and then
+takes another of those on offer. Each win is checked against all earlier wins of its deal.
 """
 
 import argparse
@@ -20,22 +20,22 @@ from patience.solver.coaching import advise
 from patience.state import Status
 
 KEYS = [key for key, game in GAMES.items() if not isinstance(game, ClearingGame)]
-OWN_MIND, MOST_MOVES = 0.2, 1000
+MOST_MOVES = 1000
 WINS_OF_A_DEAL, LOSSES_IN_A_ROW = 40, 3
 
 
-def winning_line(game, start, adviser, dice, until):
+def winning_line(game, start, adviser, dice, own_mind, until):
     state, plan, moves = start, (), []
     while len(moves) < MOST_MOVES and time.process_time() < until:
         if not (hints := adviser(game, state.view, plan, remembered(game, start, state))):
             break
-        move, _, plan = dice.choice(hints[1:]) if hints[1:] and dice.random() < OWN_MIND else hints[0]
+        move, _, plan = dice.choice(hints[1:]) if hints[1:] and dice.random() < own_mind else hints[0]
         state = game.apply(state, move)
         moves.append(move)
     return moves if game.status(state.view) is Status.WON else None
 
 
-def shared_landmarks(game, seconds):
+def shared_landmarks(game, seconds, own_mind):
     """For each win that has an earlier one on its deal, the most landmarks that it shares with any."""
     advise(game, game.numbered(1).view)  # loads the compiled code
     dice, until, found = random.Random(1), time.process_time() + seconds, []
@@ -48,7 +48,7 @@ def shared_landmarks(game, seconds):
             if time.process_time() >= until:
                 return found
             adviser = dice.choice(left)
-            line = winning_line(game, start, adviser, dice, until)
+            line = winning_line(game, start, adviser, dice, own_mind, until)
             losses[adviser] = 0 if line else losses[adviser] + 1
             if line:
                 marks = set(landmarks(game, start, line))
@@ -60,10 +60,11 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--games", nargs="+", choices=KEYS, default=KEYS)
     parser.add_argument("--seconds", type=float, default=20, help="of CPU, for each game")
+    parser.add_argument("--own-mind", type=float, default=0.2, help="how often a player takes another hint")
     options = parser.parse_args()
     print(f"| Game | Wins checked | Doubtful | Most landmarks shared, of {LANDMARKS} |")
     for key in options.games:
-        shared = shared_landmarks(GAMES[key], options.seconds)
+        shared = shared_landmarks(GAMES[key], options.seconds, options.own_mind)
         doubtful = sum(count >= SHARED_BY_A_COPY for count in shared)
         print(f"| {key} | {len(shared)} | {doubtful} | {max(shared, default='')} |", flush=True)
 

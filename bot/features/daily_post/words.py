@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 
-from bot.features.daily_post.service import FINAL_TABLE, PLAYERS_NAMED, DailyPost
+from bot.features.daily_post.service import PLAYERS_NAMED, DailyPost
 from bot.features.rankings.service import Placed
 from bot.features.rankings.words import WINS, brief, figure, has_won, iso_day, month_name, some_of
 from data.days import DAY, month_of
@@ -40,7 +40,7 @@ def post_lines(post: DailyPost, names: Mapping[int, str], closes: str, places: i
         lines.append(
             msg("🏆 **The champion of {month}**: {players}", month=month, players=with_points(post.champions))
         )
-        table = shared(post.final_table)[:FINAL_TABLE]
+        table = shared(post.final_table) if post.final_table != post.champions else []
         lines += [
             joined(" · ", [joined(" ", [f"`{group[0].place:>2}`", who]), brief(group[0].figure)])
             for group, who in table
