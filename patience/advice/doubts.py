@@ -12,7 +12,7 @@ from patience.state import Move, State
 QUICKEST_STEP_MS = 400
 """On average over a whole game. A step is one tap or typed move, however many cards it carries."""
 LANDMARKS = 32
-SHARED_BY_A_COPY = 28
+SHARED_BY_A_COPY = 30
 
 
 def landmarks(game: Game, start: State, moves: Sequence[Move]) -> list[int]:
