@@ -44,7 +44,7 @@ class Tables:
                     self._http, self._url, (await trade(self._http, link)).cookies[COOKIE].value
                 )
                 await table.hear()
-                self._idle.append(table)
+                self._rest(table)
 
         await asyncio.gather(*(usher() for _ in range(8)))
 
@@ -69,8 +69,11 @@ class Tables:
         tally.seconds = time.monotonic() - started
         return tally
 
-    async def _move(self, table, tally, due=None):
+    async def _move(self, resting, tally, due=None):
         """Mostly a card's best move, and now and then a deal or an undo."""
+        table, listening = resting
+        listening.cancel()
+        await asyncio.wait([listening])
         started, best = due or time.monotonic(), [choice for choice in table.state["choices"] if choice[3]]
         if best and self._random.random() > 0.05:
             answer = await table.move(*self._random.choice(best)[:3])
@@ -80,8 +83,12 @@ class Tables:
             tally.busy += 1
         else:
             tally.waits.append(time.monotonic() - started)
+        self._rest(table)
+
+    def _rest(self, table):
+        """A table listens between its moves, as a browser does, or the server would take it for dead."""
         table.heard.clear()
-        self._idle.append(table)
+        self._idle.append((table, asyncio.create_task(table.hear(seconds=None))))
 
 
 @asynccontextmanager

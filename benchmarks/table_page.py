@@ -1,6 +1,6 @@
 """The live table in Chromium, as a phone on a slow line: first load, touch to motion, and a deal's frames.
 
-python -m benchmarks.table_page [--slowdown 4] [--round-trip 1]
+python -m benchmarks.table_page [--slowdown 4] [--round-trip 1] [--taps 40]
 """
 
 import argparse
@@ -14,8 +14,9 @@ from statistics import median
 from bot.core.clock import utc_now
 from bot.core.lobby import NewGame
 from bot.table.choices import choices
+from patience.cards import card_name
 from patience.games import GAMES
-from patience.state import DEAL, Move
+from patience.state import Move
 from tests.support.service import running_service
 from tests.table.rig import ADA, serving
 from tests.table.tab import Tab, chromium
@@ -24,17 +25,31 @@ GAME = GAMES["spider4"]
 PAUSE_SECONDS = 0.4
 """Between taps, so that several fall within one round trip."""
 
-# From an event's own time to the end of the first frame in which a card is somewhere else.
+# A wait runs from the event's own time to the first frame in which its card is somewhere else, or, if that is
+# later, to when Chromium says that the frame after the event was on the screen.
 _TIME_TOUCHES = """() => {
-    window.waits = { pointerdown: [], pointerup: [] };
+    window.waits = { pointerdown: {}, pointerup: {} };
+    const note = (type, at, wait) => { waits[type][at] = Math.max(waits[type][at] ?? 0, wait) };
+    new PerformanceObserver((list) => {
+        for (const { name, startTime, duration } of list.getEntries()) {
+            if (name in waits) note(name, Math.round(startTime), duration);
+        }
+    }).observe({ type: "event", durationThreshold: 16 });
     for (const type of Object.keys(waits)) addEventListener(type, (event) => {
         const card = type === "pointerup" ? document.querySelector(".held") : event.target;
         const place = () => { const { x, y } = card.getBoundingClientRect(); return `${x},${y}` };
         const before = place();
         const look = () => place() === before ? requestAnimationFrame(look)
-            : setTimeout(() => waits[type].push(performance.now() - event.timeStamp));
+            : note(type, Math.round(event.timeStamp), performance.now() - event.timeStamp);
         requestAnimationFrame(look);
     }, true);
+}"""
+_POINT_ON_CARD = """(name) => {
+    const named = (card) => `${card.ariaLabel},`.startsWith(`${name},`);
+    const lowest = (one, other) => one.y > other.y ? one : other;
+    const cards = [...document.querySelectorAll("#board [role=button]")].filter(named);
+    const { x, y, width, height } = cards.map((card) => card.getBoundingClientRect()).reduce(lowest);
+    return { x: x + width / 2, y: y + height / 2 };
 }"""
 
 
@@ -57,16 +72,17 @@ async def measure(options):
             print(
                 f"First load: {rig.line.received / 1000:.0f} KB with headers, and cards after {seconds:.1f} s"
             )
-            await _deals(browser, tab)
-            await _touches(rig, tab)
+            await _deals(browser, tab, tools)
+            await _touches(rig, tab, tools, options.taps)
             assert not tab.errors, tab.errors
 
 
-async def _deals(browser, tab):
+async def _deals(browser, tab, tools):
     """By Chromium's own account of each frame while cards move: the ten that fly, and then turn."""
+    stock = await tab.button("Deal").bounding_box()
     await browser.start_tracing(page=tab.page, categories=["cc", "benchmark"])
     for _ in range(5):
-        await tab.button("Deal").tap(position={"x": 4, "y": 4})
+        await _tap(tools, {"x": stock["x"] + 4, "y": stock["y"] + 9})
         await asyncio.sleep(2.2)
     events = json.loads(await browser.stop_tracing())["traceEvents"]
     frames = [e["args"]["frame_reporter"] for e in events if "frame_reporter" in e.get("args", {})]
@@ -81,33 +97,31 @@ async def _deals(browser, tab):
     print(f"Five deals: {fates['STATE_DROPPED']} of {fates['STATE_DROPPED'] + fates['shown']} frames dropped")
 
 
-async def _touches(rig, tab):
-    """Taps on 40 cards of the full table, none of which waits for the answer to the last."""
+async def _touches(rig, tab, tools, count):
+    """Taps on cards of the full table, none of which waits for the answer to the last."""
     await tab.rest()
     await tab.page.evaluate(_TIME_TOUCHES)
     view = (await rig.stored()).session.view
-    for number in range(40):
+    for number in range(count):
         tappable = [Move(*choice[:3]) for choice in choices(GAME, view, supermoves=False) if choice.is_best]
-        if not tappable:  # every such move turns a card, or none is left
+        if not tappable:
             break
         move = next(
             (m for m in tappable[number % len(tappable) :] if not GAME.foresee(view, m)[1]), tappable[0]
         )
-        assert move != DEAL
-        box = await tab.lead_of(GAME, view, move).bounding_box()
-        await _tap(tab, box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        name = f"{card_name(view.piles[move.source].cards[-move.size])}, {GAME.places[move.source].title}"
+        await _tap(tools, await tab.page.evaluate(_POINT_ON_CARD, name))
         view, _ = GAME.foresee(view, move)
         await asyncio.sleep(PAUSE_SECONDS)
     waits = await tab.page.evaluate("waits")
     for name, kind in {"Touch to lift": "pointerdown", "Release to glide": "pointerup"}.items():
-        each = waits[kind]
+        each = list(waits[kind].values())
         print(f"{name}: median {median(each):.0f} ms, worst {max(each):.0f} ms, of {len(each)} taps")
 
 
-async def _tap(tab, x, y):
+async def _tap(tools, point):
     """A finger rests for about a twelfth of a second."""
-    tools = await tab.page.context.new_cdp_session(tab.page)
-    await tools.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [{"x": x, "y": y}]})
+    await tools.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [point]})
     await asyncio.sleep(0.08)
     await tools.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
@@ -116,6 +130,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--slowdown", type=float, default=4)
     parser.add_argument("--round-trip", type=float, default=1, help="in seconds")
+    parser.add_argument("--taps", type=int, default=40)
     asyncio.run(measure(parser.parse_args()))
 
 

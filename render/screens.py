@@ -40,7 +40,7 @@ class Screen(NamedTuple):
 
 @cache
 def screens(game: Game) -> list[Screen]:
-    """The picture's own layout first. The page takes another only where that gives larger cards."""
+    """The picture's own layout first. The page takes another only where that suits its screen better."""
     own = layout_of(game)
     found = [_spots(game, own)]
     if game.piles_of(Kind.COLUMN) and not game.piles_of(Kind.SLOT):

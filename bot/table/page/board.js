@@ -29,6 +29,8 @@ export class Board {
   /** @type {HTMLElement[]} */
   #labels = [];
   #count = make("span", "count");
+  /** @type {Map<string, HTMLElement[]>} */
+  #marked = new Map();
   #pause = 0;
   #settling = 0;
   #busyUntil = 0;
@@ -99,9 +101,8 @@ export class Board {
 
   /** Gives a class to these elements alone. @param {string} name @param {HTMLElement[]} elements */
   mark(name, elements) {
-    for (const old of this.element.querySelectorAll(`.${name}`)) {
-      if (!elements.includes(/** @type {HTMLElement} */ (old))) old.classList.remove(name);
-    }
+    for (const old of this.#marked.get(name) ?? []) if (!elements.includes(old)) old.classList.remove(name);
+    this.#marked.set(name, elements);
     for (const element of elements) element.classList.add(name);
   }
 
@@ -122,6 +123,7 @@ export class Board {
     for (const label of this.#labels) label.setAttribute("aria-hidden", "true");
     this.#count.setAttribute("aria-hidden", "true");
     this.#count.hidden = true;
+    this.arrangement = { ...this.arrangement, places: [] };
     this.sprites = position?.piles.map((cards) => cards.map(() => new Sprite())) ?? [];
     const cards = this.sprites.flat().map((sprite) => sprite.element);
     this.element.replaceChildren(...this.#labels, this.#count, ...this.places, ...cards);
@@ -156,7 +158,9 @@ export class Board {
     if (!this.position) return;
     const { setup } = this.position;
     const focused = this.touchOn(document.activeElement);
+    const old = this.arrangement;
     this.arrangement = arrange(setup, piles, this.screen);
+    const isNewTable = JSON.stringify(old.places) !== JSON.stringify(this.arrangement.places);
     const { style } = this.element;
     style.setProperty("--unit", `${this.arrangement.scale}px`);
     style.setProperty("--width", `${this.arrangement.width}px`);
@@ -177,7 +181,8 @@ export class Board {
           hidden && at === hidden && kind === "column" ? `, ${say("faceDown", { count: hidden })}` : "";
         sprite.announce(name && name + under, at >= free);
       }
-      this.#drawPlace(pile, piles[pile]);
+      const hasChanged = !old.cards[pile]?.length !== !sprites.length || kind === "stock";
+      if (hasChanged || isNewTable) this.#drawPlace(pile, piles[pile]);
     }
     // The keyboard's place isn't lost when its card is buried, or its empty place is filled.
     if (focused && !document.activeElement?.matches("#board [tabindex]:not([aria-hidden])")) {

@@ -4,8 +4,8 @@ import { config } from "./config.js";
 import { freeFrom, isBuilt } from "./position.js";
 
 const LARGEST_SCALE = 1.9;
-/** Another layout must give cards this much larger to be taken in place of the first. */
-const WORTH_CHANGING = 1.12;
+/** How much larger its cards, or longer its columns, another layout must make to replace the first. */
+const WORTH_CHANGING = 1.06;
 /** Where cards can be this large anyway, some of their size is given up for longer columns. */
 const AMPLE_SCALE = 0.85;
 const AMPLE_COLUMNS = 170;
@@ -66,10 +66,15 @@ export function arrange(setup, piles, screen) {
   const floor = Math.min(foot, ...atFoot.map((box) => box.y - 6));
   const loosest = Math.min(58, Math.max(config.sizes.step, FINGER_PX / scale));
 
-  const snap = (/** @type {number} */ px) => Math.round(px * devicePixelRatio) / devicePixelRatio;
-  /** @param {Laid} box */
-  const onScreen = (box) => ({
-    ...box,
+  const density = devicePixelRatio;
+  const snap = (/** @type {number} */ px) => Math.round(px * density) / density;
+  /** @param {Laid} box @param {boolean} isDimmed @returns {Laid} */
+  const onScreen = (box, isDimmed = false) => ({
+    squeeze: box.squeeze,
+    burial: box.burial,
+    isAside: box.isAside,
+    isBare: box.isBare || isDimmed,
+    isDimmed,
     x: snap(margin + box.x * scale),
     y: snap(margin + box.y * scale),
     width: snap(box.width * scale),
@@ -79,10 +84,7 @@ export function arrange(setup, piles, screen) {
     const { kind } = setup.places[pile];
     const laid = kind === "column" ? column(setup, cards, spots[pile], floor, loosest) : stacks[pile];
     const free = kind === "foundation" ? 0 : freeFrom(setup, piles, pile);
-    return laid.map((box, at) => {
-      const isDimmed = at < free && !box.burial && cards[at] !== null;
-      return onScreen({ ...box, isDimmed, isBare: box.isBare || isDimmed });
-    });
+    return laid.map((box, at) => onScreen(box, at < free && !box.burial && cards[at] !== null));
   });
   const places = spots.map(({ x, y }) => onScreen({ x, y, width, height }));
   return { scale, width: places[0].width, height: places[0].height, places, cards };
@@ -94,10 +96,12 @@ function bestLayout(layouts, room) {
     const ample = layout.grows
       ? Math.max(AMPLE_SCALE, room.height / (layout.height + AMPLE_COLUMNS))
       : Infinity;
-    const scale = Math.min(LARGEST_SCALE, ample, room.width / layout.width, room.height / layout.height);
-    return { layout, scale: Math.max(0.1, scale) };
+    const fitting = Math.min(LARGEST_SCALE, ample, room.width / layout.width, room.height / layout.height);
+    const scale = Math.max(0.1, fitting);
+    const length = layout.grows ? Math.min(1, room.height / scale / (layout.height + AMPLE_COLUMNS)) : 1;
+    return { layout, scale, merit: scale * length };
   });
-  return fitted.reduce((best, each) => (each.scale > best.scale * WORTH_CHANGING ? each : best));
+  return fitted.reduce((best, each) => (each.merit > best.merit * WORTH_CHANGING ? each : best));
 }
 
 /**

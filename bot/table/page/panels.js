@@ -89,7 +89,8 @@ export class Panels {
   toast(text) {
     const toast = byId("toast");
     clearTimeout(this.#toast);
-    toast.replaceChildren(...(text ? [paragraph(text)] : []));
+    if (!text) return toast.firstChild?.remove();
+    toast.replaceChildren(paragraph(text));
     this.#toast = setTimeout(() => toast.replaceChildren(), 2500 + 45 * text.length);
   }
 

@@ -30,6 +30,7 @@ export function listenToPointer(board, hand) {
     const { clientX: x, clientY: y, timeStamp: time } = event;
     // The second half of a double click would play whatever the first has uncovered.
     if (time - lastTap.time < DOUBLE_TAP_MS && Math.hypot(x - lastTap.x, y - lastTap.y) < 1.5) return;
+    if (event.pointerType === "touch") event.preventDefault(); // or it is repeated as mouse events
     board.hurry();
     const corner = surface.getBoundingClientRect();
     const touch = board.touchAt(x - corner.x, y - corner.y);

@@ -5,6 +5,8 @@ import { drawing, make, part, setAttribute, stillness } from "./dom.js";
 
 const FLYING_Z = 5000;
 const HALF_TURN_MS = 70;
+/** @type {(keyof import("./geometry.js").Laid)[]} */
+const LOOKS = ["x", "y", "width", "height", "squeeze", "isDimmed", "isBare", "isAside", "burial"];
 
 export class Sprite {
   /** @type {Card} */
@@ -17,6 +19,9 @@ export class Sprite {
   element = make("div", "card down", this.#face);
   /** @type {Card} */
   #painted = null;
+  /** @type {string | null} */
+  #name = null;
+  #isFree = false;
   #takeOff = 0;
   #isTurning = false;
   #isAloft = false;
@@ -30,6 +35,9 @@ export class Sprite {
     const { style, classList } = this.element;
     const before = this.laid;
     this.laid = laid;
+    // Most cards are as they were, and a slow phone has no time to tell each of them so.
+    if (delay === null && this.card === this.#painted && LOOKS.every((name) => laid[name] === before[name]))
+      return;
     if (laid.width !== before.width) style.width = `${laid.width}px`;
     if (laid.height !== before.height) style.height = `${laid.height}px`;
     if (laid.squeeze !== before.squeeze) style.setProperty("--squeeze", String(laid.squeeze ?? 1));
@@ -56,6 +64,8 @@ export class Sprite {
 
   /** @param {string | null} name Null for a card that is face down or buried. @param {boolean} isFree */
   announce(name, isFree) {
+    if (name === this.#name && isFree === this.#isFree) return;
+    [this.#name, this.#isFree] = [name, isFree];
     setAttribute(this.element, "role", name && "button");
     setAttribute(this.element, "aria-label", name);
     setAttribute(this.element, "tabindex", name && (isFree ? "0" : "-1"));
