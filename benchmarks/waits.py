@@ -1,9 +1,8 @@
 """How long a player waits for the solver, with the real bot process and one worker on loopback.
 
-python -m benchmarks.waits [--baseline CHECKOUT] [--rounds 5] [PART ...]
+python -m benchmarks.waits [--rounds 5] [PART ...]
 
-The parts are reviews, replays, compiled and cold; with none named, all run. A baseline is an older
-checkout whose solvers have been compiled. It runs the first two parts, right after this one.
+The parts are reviews, replays, compiled and cold; with none named, all run.
 """
 
 import argparse
@@ -12,12 +11,11 @@ import sqlite3
 import tempfile
 import time
 from contextlib import asynccontextmanager, closing
-from pathlib import Path
 from statistics import median
 
 from tests.loopback.fake_discord import FakeDiscord, until
 from tests.support.player import Player, Seen
-from tests.support.process import ROOT, BotProcess
+from tests.support.process import BotProcess
 from tests.support.service import WINS
 
 REVIEWS, REPLAYS = 4, 8
@@ -26,8 +24,8 @@ GIVE_UP_SECONDS = 30
 
 
 @asynccontextmanager
-async def running(checkout=ROOT, **settings):
-    settings |= {"SOLVER_WORKERS": 1, "PYTHONPATH": checkout}
+async def running(**settings):
+    settings |= {"SOLVER_WORKERS": 1}
     with tempfile.TemporaryDirectory() as folder:
         async with FakeDiscord(ack_deadline=30) as fake, BotProcess(fake, folder, **settings) as bot:
             yield bot
@@ -61,15 +59,15 @@ async def lose(bot, number):
     return player
 
 
-async def reviews(checkout, rounds):
+async def reviews(rounds):
     for command, options in (("daily", {}), ("new", {"winnable": True})):
-        waits = [await _behind_reviews(checkout, command, options) for _ in range(rounds)]
-        show(checkout, f"/{' '.join([command, *options])} behind {REVIEWS} reviews", waits)
+        waits = [await _behind_reviews(command, options) for _ in range(rounds)]
+        show(f"/{' '.join([command, *options])} behind {REVIEWS} reviews", waits)
 
 
-async def _behind_reviews(checkout, command, options):
+async def _behind_reviews(command, options):
     """On a fresh bot, which has a daily secret of its own. No deal is ready, so one has to be proven."""
-    async with running(checkout) as bot:
+    async with running() as bot:
         await until(lambda: sql(bot, "SELECT 1 FROM dailies"), 200)
         for player in [await lose(bot, number) for number in range(1, REVIEWS + 1)]:
             await player.send("review")
@@ -79,8 +77,8 @@ async def _behind_reviews(checkout, command, options):
         return await seconds_to_picture(bot, 100, command, GIVE_UP_SECONDS, **options)
 
 
-async def replays(checkout, rounds):
-    async with running(checkout) as bot:
+async def replays(rounds):
+    async with running() as bot:
         greedy, other, win = Player(bot.fake, 1), Player(bot.fake, 2), WINS[0]
         await greedy.slash("new", game=win["game"], deal=win["deal"])
         for move in win["moves"]:
@@ -94,48 +92,44 @@ async def replays(checkout, rounds):
             sent = [await greedy.send("replay") for _ in range(REPLAYS)]
             waits.append(await seconds_to_picture(bot, 2, "stats", GIVE_UP_SECONDS))
             await asyncio.gather(*(interaction.wait(120) for interaction in sent))
-    show(checkout, f"/stats behind {REPLAYS} replays", waits)
+    show(f"/stats behind {REPLAYS} replays", waits)
 
 
-async def compiled(checkout, rounds):
+async def compiled(rounds):
     waits = []
     for _ in range(rounds):
         began = time.monotonic()
-        async with running(checkout) as bot:
+        async with running() as bot:
             player = Player(bot.fake)
             await player.slash("new", deal=1)
             while "simple hint" in (await player.slash("hint")).text:
                 pass
             waits.append(time.monotonic() - began)
-    show(checkout, "a start to the coach's first hint", waits)
+    show("a start to the coach's first hint", waits)
 
 
-async def cold(checkout, _):
+async def cold(_):
     with tempfile.TemporaryDirectory() as cache:
-        async with running(checkout, NUMBA_CACHE_DIR=cache) as bot:
-            show(checkout, "/daily with nothing compiled", [await seconds_to_picture(bot, 1, "daily", 600)])
+        async with running(NUMBA_CACHE_DIR=cache) as bot:
+            show("/daily with nothing compiled", [await seconds_to_picture(bot, 1, "daily", 600)])
 
 
-def show(checkout, what, waits):
+def show(what, waits):
     came = [seconds for seconds in waits if seconds is not None]
     times = f"median {median(came):5.1f} s, longest {max(came):5.1f} s" if came else ""
-    name = "this one" if checkout == ROOT else "baseline"
-    print(f"{name}  {what:36} {len(came)} of {len(waits)} came  {times}", flush=True)
+    print(f"{what:36} {len(came)} of {len(waits)} came  {times}", flush=True)
 
 
 async def main():
     parts = {part.__name__: part for part in (reviews, replays, compiled, cold)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("parts", nargs="*", metavar="PART")
-    parser.add_argument("--baseline", type=Path)
     parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
     if unknown := set(options.parts) - set(parts):
         parser.error(f"no such part: {', '.join(unknown)}")
     for name in options.parts or parts:
-        await parts[name](ROOT, options.rounds)
-        if options.baseline and name in ("reviews", "replays"):
-            await parts[name](options.baseline.absolute(), options.rounds)
+        await parts[name](options.rounds)
 
 
 if __name__ == "__main__":
