@@ -33,7 +33,7 @@ class RunGame(Game):
 
     def require_columns(self, move: Move) -> None:
         if not self.places[move.source].kind is self.places[move.target].kind is Kind.COLUMN:
-            text = msg("Cards only move between columns. A finished run goes up by itself.")
+            text = msg("Cards only move between columns. A finished run leaves by itself.")
             raise IllegalMove(Rule.WRONG_PLACE, text)
 
 

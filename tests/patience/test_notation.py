@@ -124,7 +124,7 @@ def test_the_position_settles_what_a_move_leaves_out(text, move):
         ("qh", Rule.COVERED, "Q♥ is covered, and can't move with the cards that lie on it."),
         ("jh qh", Rule.COVERED, "Q♥ is covered by 10♠."),
         ("7s 9 1", Rule.NO_SUCH_CARD, "A move of 7♠ takes 2, not 1: leave out the number."),
-        ("1 f", Rule.WRONG_PLACE, "Cards only move between columns. A finished run goes up by itself."),
+        ("1 f", Rule.WRONG_PLACE, "Cards only move between columns. A finished run leaves by itself."),
     ],
 )
 def test_a_refusal_names_the_cards_and_the_rule(text, rule, refusal):
