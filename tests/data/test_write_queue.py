@@ -154,7 +154,7 @@ async def test_a_write_that_waits_for_another_process_leaves_the_loop_free(datab
 @pytest.mark.slow
 def test_a_database_that_is_left_open_does_not_hang_the_exit(tmp_path):
     program = (
-        "import asyncio, sys; from data.migrate import open_database\n"
+        "import asyncio, sys; from data.admin.migrate import open_database\n"
         "sys.kept = asyncio.run(open_database(sys.argv[1]))"
     )
     url = f"sqlite:///{tmp_path / 'games.db'}"

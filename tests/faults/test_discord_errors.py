@@ -9,7 +9,7 @@ from bot.preview.standin.gateway import RESUME
 from bot.preview.standin.protocol import DEFER_REPLY, DEFER_UPDATE, EPHEMERAL, TOKEN
 from tests.faults.forked import ForkedBot
 from tests.faults.unhurried import ACK_DEADLINE, DEFER_AFTER_SECONDS, UNHURRIED
-from tests.faults.witness import Witness, cause_of, entry_with, told
+from tests.faults.witness import Witness, cause_of, told
 from tests.loopback.fake_discord import FakeDiscord, until
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -56,9 +56,10 @@ async def test_an_interaction_acknowledged_already_gets_its_reference_as_a_follo
 @TYPED_AND_TAPPED
 async def test_a_board_that_comes_too_late_is_logged_and_shown_next_time(bot, player, tap):
     bot.fake.inject("callback", 10062, times=math.inf, user_id=player.id)
+    earlier = len(bot.log)
     await player.send(tap)
-    await bot.logged(f"player={player.id}")
-    assert "error code: 10062" in entry_with(f"player={player.id}", bot)
+    await until(lambda: "error code: 10062" in bot.log[earlier:])
+    assert str(player.id) not in bot.log[earlier:]
 
 
 async def test_an_error_after_a_defer_brings_a_private_reference_too(bot, player):
