@@ -66,6 +66,9 @@ class Tab:
         """The names of those that show, in no order."""
         return {", ".join(name.split(", ")[:2]) for name in await self.page.evaluate(_CARDS)}
 
+    async def answered(self):
+        await self.page.wait_for_selector("#board[aria-busy=false]")
+
     async def rest(self):
         """Wait until every order is answered, and every card has landed and been put in reading order."""
         await self.page.wait_for_function(_AT_REST)

@@ -106,6 +106,9 @@ async def test_spider_is_won_by_taps(sit, rig):
         else:
             await lead.click(delay=620)
             await tab.target_of(game, view, move).tap()
+        # The next tap's best target may be the card that this one turns.
+        await tab.answered()
+        assert (await rig.stored()).session.view == game.apply(state, move).view
     await tab.says("You won")
     saved = await assert_agrees(tab, rig)
     assert (saved.status, saved.session.actions) == (Status.WON, len(moves))
@@ -120,6 +123,7 @@ async def test_klondike_is_won_by_dragging(sit, rig):
             await tab.button("Deal").click()
         else:
             await tab.drag(tab.lead_of(game, state.view, move), tab.target_of(game, state.view, move))
+        await tab.answered()
     await tab.says("You won")
     assert (await assert_agrees(tab, rig)).session.actions == len(moves)
 
@@ -220,6 +224,7 @@ async def test_a_drag_lights_its_targets_and_an_illegal_one_says_why(sit, rig):
     tab = await sit(ONE_FROM_WINNING)
     await tab.card("3♠, column 1").hover()
     await tab.page.mouse.down()
+    await expect(tab.page.locator(".lit")).to_have_count(9)
     lit = await tab.page.locator(".lit").evaluate_all("all => all.map(each => each.ariaLabel)")
     assert sorted(lit) == sorted(["4♠, column 2", *(f"Column {n}, empty" for n in range(3, 11))])
     await tab.page.mouse.move(30, 500)

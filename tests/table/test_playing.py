@@ -190,7 +190,7 @@ async def test_the_end_of_a_game_of_spider_shows_its_review(tmp_path, clock):
         table = await rig.table(ONE_FROM_WINNING)
         await table.move(0, size=3)
         review = (await table.hear(seconds=230))["review"]
-    assert "Accuracy" in review["lines"][0] and review["chartText"]
+    assert "0 mistakes" in review["lines"][-1] and review["chartText"]
     assert base64.b64decode(review["chart"].partition(",")[2]).startswith(b"\x89PNG")
 
 

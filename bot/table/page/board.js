@@ -108,6 +108,7 @@ export class Board {
 
   /** @param {number} delay */
   settleIn(delay) {
+    if (stillness.matches && this.position) return this.#settle(); // no card is on its way
     this.#busyUntil = Math.max(this.#busyUntil, performance.now() + delay + GLIDE_MS + 40);
     clearTimeout(this.#settling);
     this.#settling = setTimeout(() => this.#settle(), this.#busyUntil - performance.now());

@@ -12,6 +12,7 @@ export class Hand {
   cards = [];
   /** @type {number[]} Where they can go. */
   targets = [];
+  #isLit = false;
 
   /**
    * @param {import("./board.js").Board} board
@@ -24,10 +25,25 @@ export class Hand {
     this.announce = announce;
   }
 
+  /** Whether the cards in hand have a target to which a tap wouldn't send them. */
+  get hasChoice() {
+    const [lead] = this.cards;
+    const best = lead && this.board.position?.options(lead.pile, lead.at).best;
+    return this.targets.some((target) => target !== best);
+  }
+
   /** @param {Touch} touch */
   pickUp({ pile, at }) {
     this.cards = this.board.sprites[pile].slice(at);
-    this.board.sprites[pile][at - 1]?.element.classList.remove("bare");
+    this.refresh();
+  }
+
+  /** Not at the first touch, or the targets would flash at every tap. */
+  light() {
+    const [lead] = this.cards;
+    if (!lead || this.#isLit) return;
+    this.#isLit = true;
+    this.board.sprites[lead.pile][lead.at - 1]?.element.classList.remove("bare");
     this.refresh();
   }
 
@@ -35,6 +51,7 @@ export class Hand {
   offerTargets() {
     const places = this.board.position?.setup.places ?? [];
     if (!this.targets.length) return this.playBest();
+    this.light();
     this.announce(say("choose", { places: this.targets.map((pile) => places[pile].title).join(", ") }));
   }
 
@@ -51,6 +68,7 @@ export class Hand {
       return;
     }
     this.targets = (lead && board.position?.options(lead.pile, lead.at).targets) || [];
+    if (lead && !this.#isLit) return;
     board.mark(
       "picked",
       cards.map((sprite) => sprite.element),
@@ -64,6 +82,7 @@ export class Hand {
   putDown() {
     for (const sprite of this.cards) sprite.hold(false);
     this.cards = [];
+    this.#isLit = false;
     this.board.mark("aimed", []);
     this.board.settleIn(0);
     this.refresh();

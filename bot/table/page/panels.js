@@ -97,8 +97,11 @@ export class Panels {
   /** For a screen reader alone. @param {string} text */
   announce(text) {
     const log = byId("spoken");
-    log.append(make("p", "", text));
-    if (log.childElementCount > 4) log.firstElementChild?.remove();
+    // A little later, so that a card's first frame doesn't wait for it.
+    setTimeout(() => {
+      log.append(make("p", "", text));
+      if (log.childElementCount > 4) log.firstElementChild?.remove();
+    }, 100);
   }
 
   /** @param {State | null} state */

@@ -3,6 +3,7 @@
 import { holds } from "./geometry.js";
 
 const DRAG_PX = 7;
+const LIGHT_MS = 140;
 const LONG_PRESS_MS = 600;
 const DOUBLE_TAP_MS = 260;
 
@@ -43,6 +44,8 @@ export function listenToPointer(board, hand) {
       hand.pickUp(touch);
       for (const sprite of hand.cards) sprite.hold(true);
       carry(0, 0);
+      const held = press;
+      setTimeout(() => press === held && hand.light(), LIGHT_MS);
     } else if (touch?.pile === board.position.stock) {
       board.mark("pressed", [
         board.sprites[touch.pile].findLast((it) => it.card === null)?.element ?? board.places[touch.pile],
@@ -55,6 +58,7 @@ export function listenToPointer(board, hand) {
     const [x, y] = [event.clientX - press.x, event.clientY - press.y];
     press.isDrag ||= Math.hypot(x, y) > DRAG_PX;
     if (!press.isDrag) return;
+    hand.light();
     carry(x, y);
     const target = aim(x, y);
     board.mark("aimed", target === undefined ? [] : [board.topOf(target).element]);
@@ -71,11 +75,11 @@ export function listenToPointer(board, hand) {
     if (!holds) return touch && isNear ? hand.choose(touch) : hand.putDown();
     // A quick, short drag is a tap that slipped.
     if (isDrag && !(isNear && event.timeStamp - time < 200)) return drop(x, y);
-    if (event.timeStamp - time > LONG_PRESS_MS && hand.targets.length > 1) {
+    if (event.timeStamp - time > LONG_PRESS_MS && hand.hasChoice) {
       for (const sprite of hand.cards) sprite.hold(false);
       return hand.offerTargets();
     }
-    if (touch?.pile !== board.position?.stock)
+    if (event.pointerType === "mouse" && touch?.pile !== board.position?.stock)
       lastTap = { x: event.clientX, y: event.clientY, time: event.timeStamp };
     hand.playBest();
   });
