@@ -79,10 +79,6 @@ class Entry(NamedTuple):
         return self.status in _WINS
 
     @property
-    def is_in_play(self) -> bool:
-        return self.status in _IN_PLAY
-
-    @property
     def is_finished(self) -> bool:
         return self.status not in (EntryStatus.INVITED, EntryStatus.PLAYING)
 

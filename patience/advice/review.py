@@ -23,12 +23,6 @@ class Hindsight(NamedTuple):
     """Wins from the finding's position."""
 
 
-def find_last_win(
-    game: Game, start: State, moves: Sequence[Move], search: Callable[[State], Solution]
-) -> Finding | None:
-    return look_back(game, start, moves, search).finding
-
-
 def look_back(
     game: Game, start: State, moves: Sequence[Move], search: Callable[[State], Solution]
 ) -> Hindsight:

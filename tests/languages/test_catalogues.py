@@ -57,6 +57,19 @@ def test_no_message_is_missing_or_outdated(locale, source):
     assert [each.id for each in untranslated(catalogue)] == [], advice
 
 
+def test_no_sentence_is_in_another_catalogues_language():
+    read = {locale: catalogues.read(locale) for locale in catalogues.locales()}
+    for locale, catalogue in read.items():
+        for message in filter(lambda each: each.id, catalogue):
+            said = catalogues.forms(message.string)[0]
+            if len(re.findall(r"\b[^\W\d]{3,}\b", re.sub(r"{\w+}|`.*?`|/\w+", "", said))) >= 5:
+                same = [
+                    other for other in read if read[other].get(message.id, message.context).string == said
+                ]
+                assert same in ([], [locale]), said
+            assert locale == "ru" or not re.search("[\u0400-\u04ff]", said), said
+
+
 @every_locale
 def test_every_translation_keeps_its_blanks_commands_and_cards(locale):
     catalogue = catalogues.read(locale)
