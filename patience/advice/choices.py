@@ -1,6 +1,6 @@
 """Which move a player means by a typed request or a tap."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple, NoReturn
 
 from patience.cards import card_name, rank
@@ -29,11 +29,6 @@ def distinct_moves(game: Game, view: View, moves: Iterable[Move]) -> list[Move]:
     return list(distinct.values())
 
 
-def best_moves(game: Game, view: View, moves: list[Move]) -> list[Move]:
-    """The distinct moves of one pile that a tap prefers most."""
-    return _most(game.preference, view, distinct_moves(game, view, moves))
-
-
 def resolve(game: Game, view: View, request: Request) -> Move:
     """The legal move that was asked for, or IllegalMove with the reason."""
     if request.source is None:
@@ -51,7 +46,7 @@ def resolve(game: Game, view: View, request: Request) -> Move:
             and request.size in (None, move.size)
             and (targets is None or move.target in targets)
         )
-        best = _most(game.typed_preference, view, distinct_moves(game, view, fitting))
+        best = _most_preferred(game, view, distinct_moves(game, view, fitting))
         found += best[:1] if game.leftmost_of_equals else best
     if not found:
         _explain(game, view, starts, targets, request.size)
@@ -62,9 +57,9 @@ def resolve(game: Game, view: View, request: Request) -> Move:
     return found[0]
 
 
-def _most(preference: Callable[[View, Move], int], view: View, moves: list[Move]) -> list[Move]:
-    top = max((preference(view, move) for move in moves), default=0)
-    return [move for move in moves if preference(view, move) == top]
+def _most_preferred(game: Game, view: View, moves: list[Move]) -> list[Move]:
+    top = max((game.typed_preference(view, move) for move in moves), default=0)
+    return [move for move in moves if game.typed_preference(view, move) == top]
 
 
 def _find(game: Game, view: View, reference: Reference) -> list[Start]:

@@ -6,7 +6,7 @@ from itertools import product
 
 import pytest
 
-from patience.advice.choices import best_moves, distinct_moves
+from patience.advice.choices import distinct_moves
 from patience.advice.hints import MAX_HINTS, is_dead_end, suggest
 from patience.cards import card_name
 from patience.errors import IllegalMove
@@ -168,7 +168,7 @@ def test_the_keypad_fits_and_reaches_every_move(game):
         assert {move.source for move in game.moves(view) if move != DEAL} <= set(piles)
         for pile in piles:
             moves = [move for move in game.moves(view) if move.source == pile]
-            assert bool(best_moves(game, view, moves)) == bool(moves)
+            assert bool(distinct_moves(game, view, moves)) == bool(moves)
             assert len(distinct_moves(game, view, moves)) <= (1 if game.one_place_moves else 25)
             assert all(move.size <= game.movable(view, pile) for move in moves)
     assert len(sizes) == 1

@@ -121,13 +121,15 @@ log.addEventListener("click", hear);
 log.addEventListener("change", hear);
 $("picture").addEventListener("click", ({ target }) => target === $("picture") && target.close());
 
-// The newest message stays in sight until the reader scrolls up.
+// The newest message stays in sight until the reader scrolls up. A deleted message also scrolls the channel up.
 let lastTop = 0;
+let lastHeight = 0;
 scroller.addEventListener("scroll", () => {
   const { scrollTop, scrollHeight, clientHeight } = scroller;
   if (scrollHeight - scrollTop - clientHeight < NEAR_END_PX) following = true;
-  else if (scrollTop < lastTop) following = false;
+  else if (scrollTop < lastTop && scrollHeight === lastHeight) following = false;
   lastTop = scrollTop;
+  lastHeight = scrollHeight;
 });
 const sizes = new ResizeObserver(() => following && goToEnd());
 sizes.observe($("scrolled"));

@@ -1,6 +1,5 @@
 import pytest
 
-from patience.advice.choices import best_moves
 from patience.cards import card_code
 from patience.errors import Rule
 from patience.games import GAMES
@@ -66,7 +65,8 @@ def test_3c_is_a_card_and_3_c_a_move_to_a_cell():
 def test_a_tap_prefers_a_column_to_a_cell():
     board = table(_1="7H", _2="8S", _3="KD", **FULL)
     moves = [move for move in board.game.moves(board.view) if move.source == 0]
-    assert [board.game.move_text(move) for move in best_moves(board.game, board.view, moves)] == ["1 2 1"]
+    best = max(moves, key=lambda move: board.game.preference(board.view, move))
+    assert board.game.move_text(best) == "1 2 1"
 
 
 def test_only_cards_that_nobody_can_need_go_up_by_themselves():
