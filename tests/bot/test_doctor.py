@@ -128,6 +128,7 @@ async def test_it_migrates_no_database_and_refuses_a_newer_one(doctor, engine, t
 
 
 @on_both_engines
+@pytest.mark.slow
 async def test_it_finds_an_unreadable_game_and_a_missing_table(doctor, engine, tmp_path):
     async with filled(engine, tmp_path) as url:
         assert await doctor(DATABASE_URL=url) == []

@@ -198,6 +198,7 @@ async def test_a_damaged_database_is_replaced_and_kept(spoil, backup, tmp_path):
     assert await dump(url_of(path)) == await dump(url_of(backup))
 
 
+@pytest.mark.slow
 async def test_the_log_of_a_killed_bot_stays_with_the_old_database(backup, tmp_path):
     live = tmp_path / "live"
     async with service_on(url_of(live / "s.db")) as service:
@@ -252,6 +253,7 @@ async def test_a_server_that_cannot_be_copied_is_replaced_only_on_request(backup
 
 
 @pytest.mark.skipif(not hasattr(os, "geteuid"), reason="Windows has no root")
+@pytest.mark.slow
 async def test_what_root_restores_belongs_to_the_bots_user_and_a_link_stays_a_link(backup, tmp_path):
     if os.geteuid() != 0:
         pytest.skip("only root can restore for another user")

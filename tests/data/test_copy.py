@@ -40,6 +40,7 @@ async def assert_nothing_arrived(engine, url, folder):
 
 
 @pytest.mark.parametrize(("old", "new"), list(itertools.product(ENGINES, ENGINES)))
+@pytest.mark.slow
 async def test_every_row_arrives_a_batch_at_a_time(old, new, tmp_path, monkeypatch):
     reports = []
     async with filled(old, tmp_path) as origin, empty(new, tmp_path, "new.db") as target:
@@ -58,6 +59,7 @@ async def test_every_row_arrives_a_batch_at_a_time(old, new, tmp_path, monkeypat
 
 
 @on_both_engines
+@pytest.mark.slow
 async def test_a_target_may_have_our_tables_but_not_one_row(engine, tmp_path):
     async with filled("sqlite", tmp_path) as origin, empty(engine, tmp_path, "new.db") as target:
         async with service_on(target):

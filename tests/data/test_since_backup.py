@@ -27,6 +27,7 @@ async def test_a_player_forgotten_since_stays_so_through_restore_after_restore(e
     assert files_with(tmp_path, WINNER) == {"backup.db"}
 
 
+@pytest.mark.slow
 async def test_what_a_player_began_after_being_forgotten_is_restored_until_they_ask_again(tmp_path):
     async with filled("sqlite", tmp_path) as url:
         async with opened(url) as database:
@@ -42,6 +43,7 @@ async def test_what_a_player_began_after_being_forgotten_is_restored_until_they_
 
 
 @on_both_engines
+@pytest.mark.slow
 async def test_what_was_dealt_shown_closed_or_ended_since_stays_so(engine, tmp_path):
     backup = sample_at(tmp_path / "backup.db")
     spare_deal = "INSERT INTO proven_deals VALUES ('spare', 'cards', 1)"

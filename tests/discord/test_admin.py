@@ -93,6 +93,7 @@ async def test_moderate_refuses_what_it_cant_do_and_says_why(bot, admin, ann):
     assert "needs the Manage Server" in (await ann.hear(forced)).text
 
 
+@pytest.mark.slow
 async def test_a_pasted_or_copied_win_is_doubtful_and_the_first_account_isnt_named(bot, admin):
     game = GAMES["freecell"]
     start, moves = winning_line(game)

@@ -17,6 +17,7 @@ async def test_a_daily_is_proven(solving, key):
     assert (await solving.daily.open(ME, key, wait_seconds=None)).saved.par > 10
 
 
+@pytest.mark.slow
 async def test_finish_is_free_once_the_stock_has_been_seen(solving):
     await practise(solving, ME, "game: klondike1\n1: KH QS\n2: KS\nstock: QH JH 10S JS 10H 9H 8H")
     with pytest.raises(Refusal, match="once no card is hidden"):

@@ -92,6 +92,7 @@ async def test_forgetting_leaves_nothing_of_the_player(service, few):
         await service.preferences.forget(ANN.player)
 
 
+@pytest.mark.slow
 async def test_the_solver_fills_a_stock_that_runs_low(solving, few, monkeypatch):
     await solving.puzzles.open(ANN)
     low = puzzles.Left((await left(solving)).rated + 1, 0)

@@ -106,6 +106,7 @@ async def test_forgetting_leaves_no_id_or_title_and_no_hash_once_it_closes(servi
     assert (entry.place, entry.moves, entry.mark) == (1, 1, None)
 
 
+@pytest.mark.slow
 async def test_with_none_in_stock_a_deal_is_proven_for_it(solving):
     waits = []
 

@@ -51,6 +51,7 @@ async def test_a_daily_that_is_not_ready_is_being_prepared(solving):
     assert (await solving.daily.open(ME, "golf", wait_seconds=None)).saved.par
 
 
+@pytest.mark.slow
 async def test_background_work_begins_with_the_default_daily(solving, clock):
     assert await solving.dealer.prepare_next()
     async with solving.database.read() as connection:
@@ -104,6 +105,7 @@ async def test_a_late_coach_is_waited_for_and_its_own_move_is_given(solving, tmp
     assert board.plan == (coachs.move, *coachs.plan) and SIMPLE_HINT not in board.note
 
 
+@pytest.mark.slow
 async def test_the_simple_hint_stands_in_only_until_a_coach_has_loaded(solving):
     board = await solving.lobby.new(ME, NewGame("spider4", 1))
     await solving.pool.run(jobs.load_coach, 200)
@@ -112,6 +114,7 @@ async def test_the_simple_hint_stands_in_only_until_a_coach_has_loaded(solving):
     assert SIMPLE_HINT not in (await solving.assist.hint(ME, agreed=True, wait_seconds=0)).note
 
 
+@pytest.mark.slow
 async def test_a_coach_that_never_answers_costs_no_hint(solving, monkeypatch):
     await solving.lobby.new(ME, NewGame("spider4", 1))
     await solving.assist.hint(ME, agreed=True, wait_seconds=200)

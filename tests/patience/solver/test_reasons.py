@@ -100,6 +100,7 @@ def test_the_check_notices_a_wrong_figure_of_each_kind_that_was_given():
             assert faults(ways._replace(played=ways.better, better=ways.played), [claim])
 
 
+@pytest.mark.slow
 def test_two_ways_that_end_alike_give_no_claim_about_later_turns():
     game = GAMES["spider4"]
     line = (Move(7, 0, 1),)
