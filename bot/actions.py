@@ -44,7 +44,7 @@ BOARD_ACTIONS: dict[Action, BoardAction] = {
 
 async def _daily(service: Service, actor: Actor, tap: Tap) -> Board:
     key, day = tap.text(0) or None, read_day_number(tap.text(1)) if tap.text(1) else None
-    if day and day != service.clock().date():
+    if day and day != await service.daily.today(actor):
         return await service.past_dailies.open(actor, day, key)
     return await service.daily.open(actor, key)
 

@@ -56,7 +56,7 @@ class Puzzle(NamedTuple):
         task = joined(" · ", [wordless("**{task}**", task=self.task), state])
         if played == len(self.solution) or session.status is Status.LOST:
             return joined(" · ", [task, msg("That didn't do it. Restart to try again, or see the solution.")])
-        return task
+        return wordless("{task}.", task=task)
 
     def require(self, played: int, moves: tuple[Move, ...]) -> None:
         """Refuse a step that a puzzle doesn't allow after so many moves."""

@@ -5,7 +5,11 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from bot.actions import NEXT_GAME_ACTIONS
+from bot.core.board import Actor
+from bot.core.taps import Action, Tap, read_tap
 from bot.preview.standin.protocol import MANAGE_SERVER
+from data.records import Origin
 from tests.discord.test_posts import choose_channel, posts
 from tests.support.service import set_daily
 
@@ -120,3 +124,11 @@ async def test_a_change_of_zone_moves_an_open_days_end_and_reopens_no_closed_one
     await bob.move("1 2")
     ranks = (await bob.slash("leaderboard", board="daily")).text
     assert "user1 · clean win" in ranks and "user2" not in ranks
+
+
+async def test_a_button_for_a_date_goes_by_the_servers_day_on_every_front_end(bot, both_sides):
+    await set_daily(bot.service)
+    tap = Tap(Action.DAILY, 1).with_arguments("spider1", bot.clock().date().toordinal())
+    for guild, origin in ((EAST, Origin.LATE), (WEST, Origin.DAILY)):
+        board = await NEXT_GAME_ACTIONS[Action.DAILY](bot.service, Actor(guild, guild), read_tap(str(tap)))
+        assert (board.saved.origin, board.saved.day) == (origin, bot.clock().date())
