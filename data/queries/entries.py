@@ -130,8 +130,9 @@ async def place_of(connection: AsyncConnection, guild_id: int, saved: SavedGame)
     )
     if not (row := own.first()):
         return None
-    sides = (func.count().filter(side) for side in (each.merit > row.merit, each.merit < row.merit))
-    above, below, players = (await connection.execute(select(*sides, func.count()).where(*that_day))).one()
+    count = func.count()
+    counts = select(count.filter(each.merit > row.merit), count.filter(each.merit < row.merit), count)
+    above, below, players = (await connection.execute(counts.where(*that_day))).one()
     return Place(DailyResult(*row[1:]), above, below, players, row.closes_at)
 
 

@@ -97,9 +97,10 @@ class Offers:
         score = min(effects.gain(offer), 60) - 25 * len(self.steps(offer))
         if isinstance(offer, Swap):
             return score
-        if effects.is_to_empty(offer):
-            score += 20 * effects.uncovers_a_join(offer) + 10 * effects.uncovers_a_move(offer) - 45
-        return score + 25 * effects.turns_a_card(offer)
+        to_empty = effects.is_to_empty(offer)
+        if to_empty and not self._game.builds_by_colour:
+            score += 20 * effects.uncovers_a_join(offer) + 10 * effects.uncovers_a_move(offer)
+        return score - 45 * to_empty - 60 * effects.breaks_a_run(offer) + 25 * effects.turns_a_card(offer)
 
     @cached_property
     def _piles_by_card(self) -> dict[Card, set[int]]:

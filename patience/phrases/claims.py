@@ -40,6 +40,7 @@ def objection_text(claim: Claim) -> str:
 
 def _clause(claim: Claim, ways: Ways) -> str:
     game, end, count = ways.game, ways.better.end, int(claim.better)
+    fact: str
     match claim.measure:
         case Measure.WIN:
             return msg("wins the game")

@@ -28,7 +28,7 @@ class Rival:
     def __init__(self, core: Core) -> None:
         self._database, self._clock, self._pool = core.database, core.clock, core.pool
         self._wanted: dict[tuple[date, str], None] = {}
-        self._failed = TTLCache[tuple[date, str], None](math.inf, RETRY_SECONDS)
+        self._failed: TTLCache[tuple[date, str], None] = TTLCache(math.inf, RETRY_SECONDS)
         self._opened = asyncio.Event()
 
     def hurry(self, day: date, key: str) -> None:
