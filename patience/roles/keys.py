@@ -15,7 +15,7 @@ class Keys(Rules):
         return [Key(place.name.upper(), i) for i, place in enumerate(self.places) if place.kind in kinds]
 
     def preference(self, view: View, move: Move) -> int:
-        """Among moves from one pile, a tap plays the one with the highest preference, or asks."""
+        """Higher for the move of a pile that a player most likely means, when they name no target."""
         return 0
 
     def movable(self, view: View, pile: int) -> int:

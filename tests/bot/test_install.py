@@ -13,12 +13,14 @@ import pytest
 from aiohttp.test_utils import unused_port
 from PIL import Image
 
+from bot.table.server import COOKIE
 from tests.loopback.fake_discord import FakeDiscord
 from tests.support.player import Player
 from tests.support.postgres import postgres_url
 from tests.support.preview import PreviewProcess
 from tests.support.process import ROOT, BotProcess
 from tests.support.service import CASES, ONE_FROM_WINNING
+from tests.table.rig import Client, free_port, trade
 
 pytestmark = pytest.mark.slow
 
@@ -107,6 +109,8 @@ def play_in_the_terminal(spiderbot, home):
 
 async def play_on_discord(home, **settings):
     port, win = unused_port(), next(win for win in OTHER_WINS if win["game"] == "golf")
+    table_port = free_port()
+    settings |= {"TABLE_URL": f"http://127.0.0.1:{table_port}/", "TABLE_PORT": table_port}
     async with (
         FakeDiscord(ack_deadline=30) as fake,
         BotProcess(fake, home, PYTHONPATH=None, METRICS_PORT=port, **settings) as bot,
@@ -119,13 +123,24 @@ async def play_on_discord(home, **settings):
             last = await player.move("; ".join(win["moves"][start : start + 20]))
         assert " · won" in last.headline
         assert (await player.slash("replay")).pictures
-        for command in ("new", "deal", "resign"):
-            await player.slash(command)
+        await player.slash("new")
+        await deal_at_the_table((await player.slash("table")).button("Open the table")["url"])
+        assert "deals left 15" in (await player.slash("resign")).headline
         assert (await player.slash("stats")).pictures
         async with aiohttp.request("GET", f"http://127.0.0.1:{port}/metrics") as metrics:
             assert "spiderbot_interactions" in await metrics.text()
         assert await bot.terminate() == 0
         assert "Traceback" not in bot.log
+
+
+async def deal_at_the_table(link):
+    url = link.partition("#")[0]
+    async with aiohttp.ClientSession(raise_for_status=True) as http:
+        assert "<script" in await (await http.get(url)).text()
+        table = await Client.join(http, url, (await trade(http, link)).cookies[COOKIE].value)
+        while not table.state:
+            await table.hear()
+        await table.order("deal")
 
 
 async def play_in_the_preview(home):

@@ -35,7 +35,7 @@ from tests.data.stores import FORMATS, SAMPLES, service_on
 from tests.support.clock import Clock
 from tests.support.playing import winning_line
 
-RELEASED = ("0001", "0002")
+RELEASED = ("0001", "0002", "0003")
 SAMPLE = SAMPLES / f"format-{FORMATS.newest}.sqlite"
 GUILD = 810_000_000_000_000_001
 PLAYERS = 710_000_000_000_000_000
