@@ -4,7 +4,7 @@ from collections.abc import Collection
 from datetime import date, datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Select, delete, func, select, update
+from sqlalchemy import ColumnElement, Select, bindparam, delete, func, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data.database import insert_for, upsert
@@ -69,11 +69,17 @@ async def lift(connection: AsyncConnection, guild_id: int, mark: str, day: date)
     return (await connection.execute(statement)).rowcount == 1
 
 
+_WAS_AWAY = select(
+    select(departures).filter_by(guild_id=bindparam("guild"), player_id=bindparam("player")).exists()
+    | select(exclusions)
+    .filter_by(guild_id=bindparam("guild"), mark=bindparam("mark"), player_id=None)
+    .exists()
+)
+
+
 async def was_away(connection: AsyncConnection, guild_id: int, player_id: int, mark: str) -> bool:
     """Whether the player is noted as gone, or has an exclusion from before they used /forget."""
-    gone = select(departures).filter_by(guild_id=guild_id, player_id=player_id)
-    unclaimed = select(exclusions).filter_by(guild_id=guild_id, mark=mark, player_id=None)
-    return bool(await connection.scalar(select(gone.exists() | unclaimed.exists())))
+    return bool(await connection.scalar(_WAS_AWAY, {"guild": guild_id, "player": player_id, "mark": mark}))
 
 
 async def note_return(connection: AsyncConnection, guild_id: int, player_id: int, mark: str) -> None:

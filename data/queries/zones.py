@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data.days import DEFAULT_ZONE
@@ -14,10 +14,11 @@ from data.schema import players, servers
 WITH_THEIR_SERVER = players.outerjoin(servers, servers.c.id == players.c.daily_guild)
 PLAYERS_ZONE = func.coalesce(players.c.timezone, servers.c.timezone, DEFAULT_ZONE)
 """For a query that selects from `WITH_THEIR_SERVER`."""
+_OF_SERVER = select(servers.c.timezone).where(servers.c.id == bindparam("guild"))
 
 
 async def of_server(connection: AsyncConnection, guild_id: int) -> str:
-    return await connection.scalar(select(servers.c.timezone).where(servers.c.id == guild_id)) or DEFAULT_ZONE
+    return await connection.scalar(_OF_SERVER, {"guild": guild_id}) or DEFAULT_ZONE
 
 
 async def where_asked(connection: AsyncConnection, player_id: int, guild_id: int | None) -> str:

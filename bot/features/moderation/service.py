@@ -19,7 +19,7 @@ DOUBTS_FOR = 35 * DAY
 """A whole season, and time to look at it."""
 TRUSTED_FOR = timedelta(minutes=5)
 """How long Discord's word on a member stands."""
-NOTED_SECONDS = 10
+NOTED_SECONDS = 60
 RETURNS_LOOKED_FOR = 3
 REMEMBERED = 20_000
 
