@@ -217,5 +217,8 @@ async def test_every_command_answers_wherever_it_is_used(bot, where):
     await ann.slash("new", game="golf", deal=1)
     await ann.move("6")
     for name in sorted(OPTIONS.keys() - {"move"}, key=lambda name: (name in ("replay", "review"), name)):
-        assert (await ann.slash(name)).text
+        answer = await ann.slash(name)
+        assert answer.text
+        assert answer.board or name not in ("board", "daily", "deal", "hint", "learn"), name
+        assert answer.buttons or name not in ("forget", "help", "settings"), name
     assert (await ann.slash("stats", player=1, game="golf")).pictures

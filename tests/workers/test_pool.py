@@ -90,6 +90,7 @@ async def test_a_job_that_raises_or_is_late_gives_no_hint_and_harms_nothing(pool
 
 async def test_a_worker_that_overruns_its_time_is_killed():
     pool = SolverPool(1, compile_seconds=0.5)
+    assert await pool.run(partial(echo, 1), 30) and pool.pids
     with pytest.raises(SolverUnavailable):
         await pool.run(hang, 0.1)
     assert pool.pids == []
