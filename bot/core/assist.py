@@ -146,7 +146,8 @@ async def _play_plan(count: int | None, turn: Turn) -> Board:
     if not plan[:count]:
         raise Refusal(msg("There is no plan to play. /hint shows one."))
     turn.play(*plan[:count])
-    if count and plan[count:]:
+    # A plan is told only up to a turned card, but the way to a set goal goes on past it.
+    if (count and plan[count:]) or (turn.mode.has_own_goal and saved.hint_memory.plan):
         saved.hint_memory = saved.hint_memory._replace(hinted=saved.hint_memory.plan, asked=1)
         return await turn.save()
     return await turn.save(msg("Played the plan as one step.") if len(plan) > 1 else "")

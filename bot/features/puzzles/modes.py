@@ -39,7 +39,8 @@ class PuzzleMode(SetPiece):
         return msg("puzzle")
 
     def standing(self, board: Board) -> str:
-        saved, moves = board.saved, ", ".join(map(board.saved.game.move_text, board.plan))
+        saved = board.saved
+        moves = ", ".join(map(saved.game.move_text, saved.hint_memory.hinted if board.plan else ()))
         solution = msg("**Solution:** `{moves}`", moves=moves) if moves else ""
         if board.stages[1:]:
             solution = joined(" · ", [solution, stage_text(board.stages, 1)])
