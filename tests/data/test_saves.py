@@ -45,6 +45,7 @@ async def act(service, actor, model, dice):
     return action
 
 
+@pytest.mark.slow
 async def test_every_game_loads_as_it_was_saved_through_undo_redo_restart_and_reopening(engine, tmp_path):
     dice, done = random.Random(6), {key: set() for key in GAMES}
     models = {key: Session.begin(game, game.shuffled(key.encode())) for key, game in GAMES.items()}

@@ -44,6 +44,7 @@ async def played(bot, ann, bob):
 
 
 @pytest.mark.parametrize(("do", "undo", "word"), [("hide", "show", "Hidden"), ("void", "restore", "Void")])
+@pytest.mark.slow
 async def test_hiding_or_voiding_covers_one_server_outlasts_forget_and_can_be_undone(
     bot, played, admin, ann, bob, do, undo, word
 ):

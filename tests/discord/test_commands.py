@@ -212,6 +212,7 @@ async def test_one_game_follows_its_player_through_servers_dms_and_a_user_instal
     [{}, {"guild_id": None}, {"guild_id": 600, "user_installed": True}],
     ids=["server", "DM", "user install"],
 )
+@pytest.mark.slow
 async def test_every_command_answers_wherever_it_is_used(bot, where):
     ann = bot.player(1, permissions=MANAGE_SERVER, **where)
     await ann.slash("new", game="golf", deal=1)

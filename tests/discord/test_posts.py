@@ -120,6 +120,7 @@ async def test_a_rotation_has_one_game_a_day_and_the_post_pings_its_one_role(bot
 
 
 @pytest.mark.parametrize("permissions", [POSTING, VIEW_CHANNEL | SEND_MESSAGES])
+@pytest.mark.slow
 async def test_full_podiums_of_every_game_fit_in_one_post(bot, fake, admin, permissions):
     await fake.set_permissions(300, permissions)
     for number in (1, 2, 3):

@@ -97,6 +97,7 @@ async def test_the_puzzle_of_the_day_is_the_zones_and_crossing_over_gives_no_fre
         ("Pacific/Pago_Pago", (3, 31), 23, [23, 23, 23]),
     ],
 )
+@pytest.mark.slow
 async def test_the_post_comes_once_a_day_at_its_local_hour(bot, zone, eve, hour, expected):
     start, sent = datetime(2026, *eve, tzinfo=ZoneInfo(zone)), []
     bot.clock.set(start.astimezone(UTC))

@@ -93,6 +93,7 @@ def test_a_stock_is_called_useless_only_if_it_is_in_every_order_that_fits_what_w
 
 
 @pytest.mark.parametrize("key", ["spider4", "spider2", "scorpion", "fortythieves", "josephine", "freecell"])
+@pytest.mark.slow
 def test_a_dead_end_is_claimed_only_where_no_move_leads_anywhere(key):
     game, claimed = GAMES[key], 0
     for seed in range(40):

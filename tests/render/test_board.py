@@ -134,6 +134,7 @@ def test_two_deals_look_the_same_but_for_their_face_up_cards(key):
 
 @every_game
 @every_deck
+@pytest.mark.slow
 def test_no_card_mark_hint_choice_or_banner_hides_an_index(key, deck):
     for scene in random_game(key)[list(Deck).index(deck) :: 3]:
         assert_indexes_show(scene, deck)

@@ -50,6 +50,7 @@ def test_a_replay_of_a_loss_ends_on_the_grey_table(key):
 
 
 @pytest.mark.parametrize("limit", [200_000, 40_000, 4_000])
+@pytest.mark.slow
 def test_a_replay_fits_its_limit_and_still_ends_on_the_win(game, limit):
     gif = render_replay(game, Deck.CLASSIC, limit)
     frame, _ = frames_of(gif)[-1]

@@ -97,6 +97,7 @@ async def test_a_worker_that_overruns_its_time_is_killed():
     await pool.close()
 
 
+@pytest.mark.slow
 async def test_a_worker_that_grows_is_renewed_and_one_that_overflows_is_killed(pool, monkeypatch):
     monkeypatch.setattr(limits, "RENEW_ABOVE_BYTES", 80 << 20)
     monkeypatch.setattr(limits, "KILL_ABOVE_BYTES", 200 << 20)

@@ -85,6 +85,7 @@ def one_suit_of_scorpion(game, seed):
 
 
 @other_games
+@pytest.mark.slow
 def test_the_verdict_agrees_with_trying_everything(game):
     checked = set()
     for state in late_positions(game):

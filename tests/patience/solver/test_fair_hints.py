@@ -58,6 +58,7 @@ def test_shuffling_the_unseen_cards_changes_no_hint(game):
 
 
 @fair_games
+@pytest.mark.slow
 def test_autoplay_plays_the_hints_which_are_legal_and_never_circle(game):
     (states, moves), plan = played(game), ()
     assert len(set(states)) == len(states)

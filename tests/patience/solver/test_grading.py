@@ -60,6 +60,7 @@ def test_the_coachs_own_game_costs_nothing():
 
 
 @pytest.mark.parametrize("seed", range(6))
+@pytest.mark.slow
 def test_hints_that_are_taken_after_the_players_own_moves_are_never_mistakes(seed):
     game = GAMES["spider4"]
     own = random_moves(game, game.numbered(seed + 1), seed, 3 + 2 * seed)
