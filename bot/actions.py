@@ -7,7 +7,7 @@ from bot.core.board import Actor, Board
 from bot.core.lobby import NewGame
 from bot.core.questions import asking
 from bot.core.taps import Action, Tap, read_day_number
-from bot.features.lessons.service import game_after
+from bot.features.lessons.service import game_offered
 from bot.service import Service
 from patience.state import DEAL
 
@@ -50,9 +50,7 @@ async def _daily(service: Service, actor: Actor, tap: Tap) -> Board:
 
 
 async def _start(service: Service, actor: Actor, tap: Tap) -> NewGame:
-    if tap.text(1):
-        return game_after(tap.text(0), service.pool.enabled)
-    return NewGame(tap.text(0), offered_by=tap.game)
+    return game_offered(tap, tap.text(0), service.pool.enabled)
 
 
 NEXT_GAME_ACTIONS: dict[Action, Callable[[Service, Actor, Tap], Awaitable[Board | NewGame]]] = {

@@ -1,11 +1,10 @@
 """/learn, and the buttons that lead a newcomer from one game to the next."""
 
-from bot.core.lobby import NewGame
 from bot.core.taps import Action, Tap
 from bot.discord.board.showing import send_board, update_board
 from bot.discord.call import Call, TapHandler
 from bot.discord.dispatch import slash
-from bot.features.lessons.service import game_after
+from bot.features.lessons.service import game_offered
 from bot.features.play.new_games import start
 from patience.games import DEFAULT_GAME
 from patience.lessons import lessons
@@ -27,9 +26,7 @@ async def _open(call: Call, tap: Tap) -> None:
 
 
 async def _start(call: Call, tap: Tap) -> None:
-    key = tap.text(0) or call.value
-    wanted = game_after(key, call.service.pool.enabled) if tap.text(1) else NewGame(key, offered_by=tap.game)
-    await start(call, wanted)
+    await start(call, game_offered(tap, tap.text(0) or call.value, call.service.pool.enabled))
 
 
 COMMANDS = [learn]

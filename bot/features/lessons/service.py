@@ -7,6 +7,7 @@ from bot.core.beginnings import begin_game, game_for
 from bot.core.board import Actor, Board
 from bot.core.current import enter_game
 from bot.core.lobby import NewGame
+from bot.core.taps import Tap
 from data.errors import UnreadableGame
 from data.queries import games
 from data.records import Origin
@@ -54,3 +55,8 @@ class Lessons:
                     private=True,
                 )
             return await enter_game(self._core, connection, actor, saved)
+
+
+def game_offered(tap: Tap, key: str, has_solver: bool) -> NewGame:
+    """The game that a Start button asks for. A second argument marks the one that ends a lesson."""
+    return game_after(key, has_solver) if tap.text(1) else NewGame(key, offered_by=tap.game)
